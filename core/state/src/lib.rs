@@ -1,0 +1,39 @@
+//! The containers in which Sinew keeps changing state, so that all of it rewinds.
+//!
+//! Each is a few flat arrays. A snapshot is [`Clone::clone_from`]: some copies into memory that is
+//! already there.
+//!
+//! ```
+//! use sinew_state::Arena;
+//!
+//! let mut health = Arena::new();
+//! let ogre = health.insert(100)?;
+//!
+//! let mut snapshot = Arena::new();
+//! snapshot.clone_from(&health);
+//! health.remove(ogre)?;
+//! assert!(health.get(ogre).is_err());
+//!
+//! health.clone_from(&snapshot);
+//! assert_eq!(health.get(ogre), Ok(&100));
+//! # Ok::<(), sinew_state::HandleError>(())
+//! ```
+
+#![no_std]
+
+extern crate alloc;
+
+mod arena;
+mod bit_set;
+mod handle;
+mod hash;
+mod pool;
+mod reusing_clone;
+mod shared_table;
+
+pub use arena::Arena;
+pub use bit_set::BitSet;
+pub use handle::{Handle, HandleError, MAX_HANDLES};
+pub use hash::StateHasher;
+pub use pool::Pool;
+pub use shared_table::SharedTable;
