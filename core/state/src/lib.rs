@@ -27,6 +27,8 @@ mod arena;
 mod bit_set;
 mod handle;
 mod hash;
+#[cfg(feature = "laws")]
+pub mod laws;
 mod pool;
 mod reusing_clone;
 mod shared_table;
