@@ -1,0 +1,38 @@
+//! Reads the files that people bring to Sinew: OBJ, glTF and GLB levels, and JSON scenes and rays.
+//!
+//! [`load_level`] and [`load_scene`] read from disk. A [`Loader`] sets other limits, or takes its
+//! bytes from an archive or a network, with no files or threads:
+//!
+//! ```
+//! use sinew_assets::Loader;
+//!
+//! let floor = b"v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n";
+//! let mut loader = Loader::with_resolver(|_path| Err(std::io::ErrorKind::NotFound.into()));
+//! let level = loader.level_from_bytes("floor.obj", floor)?;
+//! assert_eq!(level.triangles(), [[0, 1, 2], [0, 2, 3]]);
+//!
+//! let error = loader.level_from_bytes("bad.obj", b"v 0 0 0\nv 0 nan 0\n").unwrap_err();
+//! assert_eq!(error.to_string(), "bad.obj: line 2: vertex 2 is not finite");
+//! # Ok::<(), sinew_assets::Error>(())
+//! ```
+//!
+//! No file makes it panic. docs/files.md has the formats and the limits.
+
+mod error;
+mod gltf;
+mod json;
+mod level;
+mod limits;
+mod loader;
+mod obj;
+mod rays;
+mod scene;
+mod text;
+
+pub use error::{Cause, Error, Place};
+pub use level::Level;
+pub use limits::{Limits, MAX_COORDINATE, MAX_FACE_CORNERS, MAX_LIST_LENGTH};
+pub use loader::{Loader, Opened, load_level, load_rays, load_scene};
+pub use rays::WorldRay;
+pub use scene::{BodyKind, LoadedScene, Scene, SceneBody, SceneCollider, SceneShape};
+pub use text::Printable;
