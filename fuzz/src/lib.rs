@@ -1,0 +1,49 @@
+//! What the targets that load files share: a loader with no disk, and the checks on what it gives.
+
+use std::io;
+
+use sinew_assets::{Error, Level, Limits, Loader};
+
+const MAX_TRIANGLES: usize = 20_000;
+
+/// A loader with low limits. It has the seeds `shapes.obj` and `nodes.gltf`, and gives `input` for
+/// any path that ends in `.bin`.
+#[must_use]
+pub fn loader(input: &[u8]) -> Loader<'_> {
+    let resolver = |path: &std::path::Path| match path.to_str() {
+        Some("shapes.obj") => Ok(include_bytes!("../seeds/level_obj/shapes.obj").to_vec()),
+        Some("nodes.gltf") => Ok(include_bytes!("../seeds/level_gltf/nodes.gltf").to_vec()),
+        _ if path.extension() == Some("bin".as_ref()) => Ok(input.to_vec()),
+        _ => Err(io::ErrorKind::NotFound.into()),
+    };
+    let limits = Limits::default().with_bytes(1 << 20);
+    Loader::with_resolver(resolver).with_limits(limits.with_triangles(MAX_TRIANGLES))
+}
+
+/// Checks what [`Level`] promises, or else the error.
+///
+/// # Panics
+///
+/// If a promise is broken.
+pub fn check_level(result: &Result<Level, Error>) {
+    let level = match result {
+        Ok(level) => level,
+        Err(error) => return check_error(error),
+    };
+    assert!((1..=MAX_TRIANGLES).contains(&level.triangles().len()));
+    assert!(level.origin().is_finite());
+    assert!(level.vertices().iter().all(|vertex| vertex.is_finite()));
+    let mut indices = level.triangles().as_flattened().iter();
+    assert!(indices.all(|&index| (index as usize) < level.vertices().len()));
+}
+
+/// Checks that an error is one printable line that starts with its file.
+///
+/// # Panics
+///
+/// If it is not.
+pub fn check_error(error: &Error) {
+    let message = error.to_string();
+    assert!(message.starts_with("input"), "{message}");
+    assert!(!message.contains(char::is_control), "{message}");
+}
