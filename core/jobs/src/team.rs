@@ -102,6 +102,23 @@ impl Team<'_> {
         });
     }
 
+    /// As [`for_each_chunk`](Self::for_each_chunk), over two slices that are cut alike, as far as
+    /// the shorter goes.
+    pub fn for_each_chunk_pair<A: Send, B: Send>(
+        &mut self,
+        (first, second): (&mut [A], &mut [B]),
+        length: usize,
+        task: impl Fn(usize, &mut [A], &mut [B]) + Sync,
+    ) {
+        let total = first.len().min(second.len());
+        let second = Disjoint(second.as_mut_ptr());
+        self.for_each_chunk(&mut first[..total], length, |start, chunk| {
+            // SAFETY: the chunks of `first` are apart, and `second` is at least as long.
+            let beside = unsafe { core::slice::from_raw_parts_mut(second.at(start), chunk.len()) };
+            task(start, chunk, beside);
+        });
+    }
+
     fn run(&mut self, count: usize, task: crate::board::Task<'_>) {
         match &mut self.leader {
             Some(leader) if count > 1 => leader.run(self.jobs, count, task),

@@ -35,5 +35,5 @@ pub use pose::{Pose, Transform};
 pub use random::Random;
 pub use ray::Ray;
 pub use rotation::Rotation;
-pub use scalar::{clamp, max, min, sqrt};
+pub use scalar::{clamp, max, min, sqrt, sqrt_f64};
 pub use simd::SimdLevel;

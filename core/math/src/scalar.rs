@@ -28,3 +28,9 @@ pub fn sqrt(value: f32) -> f32 {
     #[cfg(not(feature = "std"))]
     return libm::sqrtf(value);
 }
+
+/// The correctly rounded square root of a double.
+#[inline]
+pub fn sqrt_f64(value: f64) -> f64 {
+    libm::sqrt(value)
+}

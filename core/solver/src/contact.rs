@@ -1,0 +1,66 @@
+//! Contacts, as the caller keeps them from step to step.
+
+use bytemuck::{Pod, Zeroable};
+use sinew_math::Vec3;
+
+use crate::Color;
+
+/// The most points in one contact.
+pub const MAX_POINTS: usize = 4;
+
+/// One point of a [`Contact`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct ContactPoint {
+    /// From the second body's centre of mass to the point.
+    pub anchor: Vec3,
+    /// The gap along the normal: negative where the bodies overlap.
+    pub separation: f32,
+}
+
+/// Up to four points with one normal, between two bodies. Vectors are along the world's axes.
+///
+/// A step brings the separations up to date, and leaves in the forces what the next step should
+/// start from. So a contact can be used again for as long as its bodies have barely moved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+// Eight rows of four floats on two cache lines: eight contacts transpose into registers.
+#[repr(C, align(64))]
+pub struct Contact {
+    /// The unit vector from the first body toward the second.
+    pub normal: Vec3,
+    /// Coulomb's coefficient.
+    pub friction: f32,
+    /// The force of friction on the second body, in newtons.
+    pub friction_force: Vec3,
+    /// The torque of friction about the normal, on the second body.
+    pub twist_torque: f32,
+    /// The push at each point, in newtons.
+    pub normal_forces: [f32; MAX_POINTS],
+    /// From the first body's centre of mass to the second's.
+    pub offset: Vec3,
+    /// The speed of parting over the speed of approach.
+    pub restitution: f32,
+    /// The points. [`Link::points`] says how many count.
+    pub points: [ContactPoint; MAX_POINTS],
+}
+
+impl Contact {
+    pub(crate) const NORMAL_ROW: usize = 0;
+    pub(crate) const FRICTION_ROW: usize = 1;
+    pub(crate) const FORCES_ROW: usize = 2;
+    pub(crate) const OFFSET_ROW: usize = 3;
+    pub(crate) const FIRST_POINT_ROW: usize = 4;
+}
+
+/// Puts a contact to work in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The contact's index.
+    pub contact: u32,
+    /// The bodies' indices. The second is dynamic; so is the first, unless the colour is anchored.
+    pub bodies: [u32; 2],
+    /// How many of the contact's points count: 1 to [`MAX_POINTS`].
+    pub points: u8,
+    /// The contact's colour.
+    pub color: Color,
+}

@@ -1,0 +1,223 @@
+//! Builds a batch's rows from its contacts, and applies the forces that they ended with.
+
+use core::sync::atomic::{AtomicBool, Ordering};
+
+use sinew_math::simd::prelude::*;
+use sinew_math::simd::{Wide3, f32x8, gather, max, min};
+
+use super::{Arms, Rows, Spatial};
+use crate::body::Frame;
+use crate::settings::Timing;
+use crate::sweep::{Access, Pass, each_lane};
+use crate::{Contact, MAX_POINTS};
+
+/// A point this much further out than the deepest has next to no say in where friction acts.
+const FRICTION_REACH: f32 = 0.01;
+
+pub(crate) struct Prepare<'a> {
+    pub timing: &'a Timing,
+    pub frames: &'a [Frame],
+    /// Set if any contact has restitution.
+    pub bouncy: &'a AtomicBool,
+}
+
+/// The spin axes of both bodies, and the way between their centres.
+struct Frames<S: Simd> {
+    axes: [[Wide3<S>; 3]; 2],
+    offset: Wide3<S>,
+}
+
+impl<S: Simd> Frames<S> {
+    #[inline(always)]
+    fn arms(&self, on_a: Wide3<S>, on_b: Wide3<S>) -> Arms {
+        let [a, b] = &self.axes;
+        let mut arms = Arms::default();
+        arms.0[0].store(Wide3::new(a[0].dot(on_a), a[1].dot(on_a), a[2].dot(on_a)));
+        arms.0[1].store(Wide3::new(b[0].dot(on_b), b[1].dot(on_b), b[2].dot(on_b)));
+        arms
+    }
+
+    /// The arms of a force along `direction`, at `anchor` from the second body's centre.
+    #[inline(always)]
+    fn arms_at(&self, anchor: Wide3<S>, direction: Wide3<S>) -> Arms {
+        self.arms(
+            (anchor + self.offset).cross(direction),
+            anchor.cross(direction),
+        )
+    }
+}
+
+#[inline(always)]
+fn split<S: Simd>([x, y, z, w]: [f32x8<S>; 4]) -> (Wide3<S>, f32x8<S>) {
+    (Wide3::new(x, y, z), w)
+}
+
+impl Prepare<'_> {
+    /// The spin axes and the inverse masses of eight bodies.
+    #[inline(always)]
+    fn masses<S: Simd>(&self, simd: S, bodies: &[u32; 8]) -> ([Wide3<S>; 3], f32x8<S>) {
+        let axes = each_lane!(lane => &self.frames[bodies[lane] as usize].axes);
+        let (x, inverse_mass) = split(gather(simd, each_lane!(lane => &axes[lane][0])));
+        let (y, _) = split(gather(simd, each_lane!(lane => &axes[lane][1])));
+        let (z, _) = split(gather(simd, each_lane!(lane => &axes[lane][2])));
+        ([x, y, z], inverse_mass)
+    }
+}
+
+impl Pass for Prepare<'_> {
+    #[inline(always)]
+    fn run<S: Simd, const ANCHORED: bool>(
+        &self,
+        simd: S,
+        access: &mut Access<'_>,
+        rows: &mut Rows,
+    ) {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let (substep, count) = (self.timing.substep, access.points());
+        let (normal, friction) = split(access.contact_row(simd, Contact::NORMAL_ROW));
+        let (friction_force, twist_torque) = split(access.contact_row(simd, Contact::FRICTION_ROW));
+        let normal_forces = access.contact_row(simd, Contact::FORCES_ROW);
+        let (offset, restitution) = split(access.contact_row(simd, Contact::OFFSET_ROW));
+        if restitution.simd_gt(zero).any_true() && !self.bouncy.load(Ordering::Relaxed) {
+            self.bouncy.store(true, Ordering::Relaxed);
+        }
+
+        let (axes_a, inverse_mass_a) = self.masses(simd, access.bodies(0));
+        let (axes_b, inverse_mass_b) = self.masses(simd, access.bodies(1));
+        let frames = Frames {
+            axes: [axes_a, axes_b],
+            offset,
+        };
+        rows.inverse_masses.0[0].store(inverse_mass_a);
+        rows.inverse_masses.0[1].store(inverse_mass_b);
+        rows.normal.store(normal);
+        rows.slide.friction.store(friction);
+
+        let mut velocities = access.velocities(simd);
+        let mut anchors = [normal; MAX_POINTS];
+        let (mut push, mut deepest) = (zero, f32x8::splat(simd, f32::MAX));
+        for (index, point) in rows.points[..count].iter_mut().enumerate() {
+            let (anchor, separation) =
+                split(access.contact_row(simd, Contact::FIRST_POINT_ROW + index));
+            let impulse = normal_forces[index] * substep;
+            point.arms = frames.arms_at(anchor, normal);
+            let through_spin = point.arms.coupling::<S, ANCHORED>(simd, &point.arms);
+            point
+                .mass
+                .store(one / (inverse_mass_a + inverse_mass_b + through_spin));
+            point.impulse.store(impulse);
+            point.separation.store(separation);
+            point.initial_separation.store(separation);
+            point
+                .arms
+                .apply::<S, ANCHORED>(simd, &mut velocities, impulse);
+            anchors[index] = anchor;
+            push += impulse;
+            deepest = min(deepest, separation);
+        }
+
+        let mut center = anchors[0];
+        if count > 1 {
+            center = friction_center(simd, rows, &anchors[..count], deepest);
+            let twist = &mut rows.twist;
+            twist.arms = frames.arms(normal, normal);
+            twist
+                .mass
+                .store(one / twist.arms.coupling::<S, ANCHORED>(simd, &twist.arms));
+            twist.impulse.store(twist_torque * substep);
+            twist
+                .arms
+                .apply::<S, ANCHORED>(simd, &mut velocities, twist_torque * substep);
+        }
+        let slide = prepare_slide::<S, ANCHORED>(
+            simd,
+            rows,
+            &frames,
+            center,
+            friction_force,
+            substep,
+            &mut velocities,
+        );
+        rows.inverse_masses
+            .apply::<S, ANCHORED>(simd, &mut velocities, normal * push + slide);
+        access.set_velocities(simd, &velocities);
+    }
+}
+
+/// The mean of the points that touch. Also notes each point's distance from it.
+#[inline(always)]
+fn friction_center<S: Simd>(
+    simd: S,
+    rows: &mut Rows,
+    anchors: &[Wide3<S>],
+    deepest: f32x8<S>,
+) -> Wide3<S> {
+    let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+    let (mut sum, mut weights) = (Wide3::new(zero, zero, zero), zero);
+    for (point, &anchor) in rows.points.iter().zip(anchors) {
+        let gap = max(point.separation.load(simd) - max(deepest, zero), zero);
+        let weight = max(one - gap * (1.0 / FRICTION_REACH), f32x8::splat(simd, 1e-3));
+        sum = sum + anchor * weight;
+        weights += weight;
+    }
+    let center = sum * (one / weights);
+    for (radius, &anchor) in rows.twist.radii.iter_mut().zip(anchors) {
+        radius.store((anchor - center).dot(anchor - center).sqrt());
+    }
+    center
+}
+
+/// Builds the two rows of sliding friction, applies their spin, and gives their linear impulse.
+#[inline(always)]
+fn prepare_slide<S: Simd, const ANCHORED: bool>(
+    simd: S,
+    rows: &mut Rows,
+    frames: &Frames<S>,
+    center: Wide3<S>,
+    force: Wide3<S>,
+    substep: f32,
+    velocities: &mut [Spatial<S>; 2],
+) -> Wide3<S> {
+    let tangents = tangents(simd, rows.normal.load(simd));
+    let impulses = [
+        force.dot(tangents[0]) * substep,
+        force.dot(tangents[1]) * substep,
+    ];
+    let slide = &mut rows.slide;
+    for axis in 0..2 {
+        slide.tangents[axis].store(tangents[axis]);
+        slide.arms[axis] = frames.arms_at(center, tangents[axis]);
+        slide.impulses[axis].store(impulses[axis]);
+        slide.arms[axis].apply::<S, ANCHORED>(simd, velocities, impulses[axis]);
+    }
+
+    let [first, second] = &slide.arms;
+    let linear = rows.inverse_masses.sum(simd);
+    let k11 = linear + first.coupling::<S, ANCHORED>(simd, first);
+    let k22 = linear + second.coupling::<S, ANCHORED>(simd, second);
+    let k12 = first.coupling::<S, ANCHORED>(simd, second);
+    // Scaled to a trace of one, so that no mass can overflow the determinant.
+    let one = f32x8::splat(simd, 1.0);
+    let scale = one / (k11 + k22);
+    let (k11, k12, k22) = (k11 * scale, k12 * scale, k22 * scale);
+    let inverse = scale / max(k11 * k22 - k12 * k12, f32x8::splat(simd, 1e-5));
+    slide.mass[0].store(k22 * inverse);
+    slide.mass[1].store(-k12 * inverse);
+    slide.mass[2].store(k11 * inverse);
+    slide.slip_mass.store(scale / (max(k11, k22) + k12.abs()));
+    tangents[0] * impulses[0] + tangents[1] * impulses[1]
+}
+
+/// Two unit vectors at right angles to `normal` and to each other (Duff and others, 2017).
+#[inline(always)]
+fn tangents<S: Simd>(simd: S, normal: Wide3<S>) -> [Wide3<S>; 2] {
+    let Wide3 { x, y, z } = normal;
+    let one = f32x8::splat(simd, 1.0);
+    let sign = one.copysign(z);
+    let scale = -one / (sign + z);
+    let mixed = x * y * scale;
+    [
+        Wide3::new(one + sign * x * x * scale, sign * mixed, -sign * x),
+        Wide3::new(mixed, sign + y * y * scale, -y),
+    ]
+}

@@ -1,0 +1,212 @@
+//! One pass over all contacts, colour by colour, with each colour shared among the threads.
+
+#![expect(
+    unsafe_code,
+    reason = "threads write to bodies and contacts that the plan has proved disjoint"
+)]
+
+use core::marker::PhantomData;
+
+use sinew_jobs::Team;
+use sinew_math::simd::prelude::*;
+use sinew_math::simd::{Lanes, Wide3, f32x8, gather, scatter};
+use sinew_math::{SimdLevel, dispatch};
+
+use crate::Contact;
+use crate::body::State;
+use crate::plan::{Batch, Plan};
+use crate::rows::{Rows, Spatial};
+
+/// Batches in one task: a few microseconds.
+const GRAIN: usize = 24;
+
+/// What a sweep does to each batch.
+pub(crate) trait Pass: Sync {
+    fn run<S: Simd, const ANCHORED: bool>(&self, simd: S, access: &mut Access<'_>, rows: &mut Rows);
+}
+
+/// All that a sweep works on.
+pub(crate) struct Sweep<'a> {
+    pub level: SimdLevel,
+    pub plan: &'a Plan,
+    pub rows: &'a mut [Rows],
+    pub states: &'a mut [State],
+    pub contacts: &'a mut [Contact],
+}
+
+impl Sweep<'_> {
+    pub fn run(&mut self, team: &mut Team<'_>, pass: &impl Pass) {
+        assert_eq!(self.plan.sizes(), (self.states.len(), self.contacts.len()));
+        let shared = Shared {
+            states: self.states.as_mut_ptr(),
+            contacts: self.contacts.as_mut_ptr(),
+        };
+        let level = self.level;
+        for stage in self.plan.stages() {
+            let batches = &self.plan.batches()[stage.batches.clone()];
+            // Overflow may share bodies, so it is one task.
+            let grain = if stage.color.is_overflow() {
+                batches.len()
+            } else {
+                GRAIN
+            };
+            team.for_each_chunk(&mut self.rows[stage.batches.clone()], grain, |start, rows| {
+                let batches = &batches[start..];
+                if stage.color.is_anchored() {
+                    dispatch!(level, simd => run_batches::<_, true>(simd, pass, &shared, batches, rows));
+                } else {
+                    dispatch!(level, simd => run_batches::<_, false>(simd, pass, &shared, batches, rows));
+                }
+            });
+        }
+    }
+}
+
+#[inline(always)]
+fn run_batches<S: Simd, const ANCHORED: bool>(
+    simd: S,
+    pass: &impl Pass,
+    shared: &Shared,
+    batches: &[Batch],
+    rows: &mut [Rows],
+) {
+    for (batch, rows) in batches.iter().zip(rows) {
+        let mut access = Access {
+            batch,
+            anchored: ANCHORED,
+            shared: *shared,
+            borrow: PhantomData,
+        };
+        pass.run::<S, ANCHORED>(simd, &mut access, rows);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Shared {
+    states: *mut State,
+    contacts: *mut Contact,
+}
+
+// SAFETY: it is used only through an `Access`, and those that run together touch different items.
+unsafe impl Sync for Shared {}
+
+/// One batch's sole right to its contacts and to the bodies that it moves.
+///
+/// [`Plan`] guarantees that the indices are in bounds, and that no batch of the same stage writes
+/// what this one reads: the first body of an anchored batch is not dynamic, and is never written.
+pub(crate) struct Access<'a> {
+    batch: &'a Batch,
+    anchored: bool,
+    shared: Shared,
+    borrow: PhantomData<&'a mut State>,
+}
+
+/// Reads one part of each of eight items, without the closures that might not be inlined.
+macro_rules! each_lane {
+    ($lane:ident => $value:expr) => {
+        each_lane!($lane => $value; 0 1 2 3 4 5 6 7)
+    };
+    ($lane:ident => $value:expr; $($index:literal)*) => {
+        [$({ let $lane = $index; $value }),*]
+    };
+}
+pub(crate) use each_lane;
+
+impl Access<'_> {
+    #[inline(always)]
+    pub fn points(&self) -> usize {
+        usize::from(self.batch.points)
+    }
+
+    #[inline(always)]
+    pub fn bodies(&self, side: usize) -> &[u32; 8] {
+        &self.batch.bodies[side]
+    }
+
+    #[inline(always)]
+    fn state(&self, side: usize, lane: usize) -> &State {
+        // SAFETY: see the type.
+        unsafe {
+            &*self
+                .shared
+                .states
+                .add(self.batch.bodies[side][lane] as usize)
+        }
+    }
+
+    #[inline(always)]
+    pub fn velocities<S: Simd>(&self, simd: S) -> [Spatial<S>; 2] {
+        [
+            spatial(simd, each_lane!(lane => &self.state(0, lane).velocity)),
+            spatial(simd, each_lane!(lane => &self.state(1, lane).velocity)),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn displacements<S: Simd>(&self, simd: S) -> [Spatial<S>; 2] {
+        [
+            spatial(simd, each_lane!(lane => &self.state(0, lane).displacement)),
+            spatial(simd, each_lane!(lane => &self.state(1, lane).displacement)),
+        ]
+    }
+
+    /// Writes the velocities of the bodies that the batch moves.
+    #[inline(always)]
+    pub fn set_velocities<S: Simd>(&mut self, simd: S, velocities: &[Spatial<S>; 2]) {
+        if !self.anchored {
+            self.set_side(simd, 0, &velocities[0]);
+        }
+        self.set_side(simd, 1, &velocities[1]);
+    }
+
+    #[inline(always)]
+    fn set_side<S: Simd>(&mut self, simd: S, side: usize, velocity: &Spatial<S>) {
+        let Spatial { linear, angular } = velocity;
+        let zero = f32x8::splat(simd, 0.0);
+        let linear = scatter(simd, [linear.x, linear.y, linear.z, zero]);
+        let angular = scatter(simd, [angular.x, angular.y, angular.z, zero]);
+        for lane in 0..8 {
+            // SAFETY: see the type. The reference ends before the next, which may be the same body.
+            let state = unsafe {
+                &mut *self
+                    .shared
+                    .states
+                    .add(self.batch.bodies[side][lane] as usize)
+            };
+            linear[lane].store_slice(&mut state.velocity.0[..4]);
+            angular[lane].store_slice(&mut state.velocity.0[4..]);
+        }
+    }
+
+    #[inline(always)]
+    fn contact(&self, lane: usize) -> &[[f32; 4]; 8] {
+        // SAFETY: see the type.
+        bytemuck::cast_ref(unsafe {
+            &*self.shared.contacts.add(self.batch.contacts[lane] as usize)
+        })
+    }
+
+    /// One row of four floats from each contact.
+    #[inline(always)]
+    pub fn contact_row<S: Simd>(&self, simd: S, row: usize) -> [f32x8<S>; 4] {
+        gather(simd, each_lane!(lane => &self.contact(lane)[row]))
+    }
+
+    #[inline(always)]
+    pub fn contact_mut(&mut self, lane: usize) -> &mut Contact {
+        // SAFETY: see the type. `&mut self` keeps two lanes from being borrowed at once.
+        unsafe { &mut *self.shared.contacts.add(self.batch.contacts[lane] as usize) }
+    }
+}
+
+/// Transposes the linear and angular halves of eight bodies.
+#[inline(always)]
+pub(crate) fn spatial<S: Simd>(simd: S, bodies: [&Lanes; 8]) -> Spatial<S> {
+    let halves = each_lane!(lane => bytemuck::cast_ref::<Lanes, [[f32; 4]; 2]>(bodies[lane]));
+    let [x, y, z, _] = gather(simd, each_lane!(lane => &halves[lane][0]));
+    let [i, j, k, _] = gather(simd, each_lane!(lane => &halves[lane][1]));
+    Spatial {
+        linear: Wide3::new(x, y, z),
+        angular: Wide3::new(i, j, k),
+    }
+}
