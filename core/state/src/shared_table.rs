@@ -7,19 +7,20 @@ use crate::Pool;
 
 /// Meshes, definitions and the like, in numbered slots that flat state can refer to.
 ///
-/// A clone shares the table. The first change after that copies its pointers, never the things.
+/// A clone shares the table. The first change after that clones its values, so each
+/// should be an `Arc`, or hold one.
 /// Indexing a free slot panics.
 #[derive(Debug)]
-pub struct SharedTable<T>(Arc<Pool<Option<Arc<T>>>>);
+pub struct SharedTable<T>(Arc<Pool<Option<T>>>);
 
-impl<T> SharedTable<T> {
+impl<T: Clone> SharedTable<T> {
     /// Holds on to `value`, and gives its slot.
-    pub fn insert(&mut self, value: Arc<T>) -> u32 {
+    pub fn insert(&mut self, value: T) -> u32 {
         Arc::make_mut(&mut self.0).insert(Some(value))
     }
 
     /// Lets go of the value in a slot.
-    pub fn remove(&mut self, slot: u32) -> Option<Arc<T>> {
+    pub fn remove(&mut self, slot: u32) -> Option<T> {
         let pool = Arc::make_mut(&mut self.0);
         let value = pool.slots_mut().get_mut(slot as usize)?.take()?;
         pool.remove(slot);
@@ -40,10 +41,10 @@ impl<T> Default for SharedTable<T> {
 }
 
 impl<T> Index<u32> for SharedTable<T> {
-    type Output = Arc<T>;
+    type Output = T;
 
     #[inline]
-    fn index(&self, slot: u32) -> &Arc<T> {
+    fn index(&self, slot: u32) -> &T {
         self.0[slot].as_ref().expect("the slot is in use")
     }
 }

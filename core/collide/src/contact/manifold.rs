@@ -1,0 +1,163 @@
+//! Manifolds, and the choice of four points that stand for many.
+
+use sinew_math::{Rotation, Vec3, max, min};
+
+/// Points nearer than this, in metres, to one another or to a line of others add no support.
+const SAME_PLACE: f32 = 0.0005;
+
+/// A place where two shapes touch, or nearly do.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ManifoldPoint {
+    /// Midway between the surfaces, from the second shape's origin, along the world's axes.
+    pub position: Vec3,
+    /// The gap along the normal: negative where the shapes overlap.
+    pub separation: f32,
+}
+
+impl ManifoldPoint {
+    /// From a point on the first shape.
+    #[inline]
+    pub(super) fn on_first(point: Vec3, normal: Vec3, separation: f32) -> Self {
+        Self {
+            position: point + normal * (0.5 * separation),
+            separation,
+        }
+    }
+
+    /// From a point on the second shape.
+    #[inline]
+    pub(super) fn on_second(point: Vec3, normal: Vec3, separation: f32) -> Self {
+        Self::on_first(point, -normal, separation)
+    }
+}
+
+/// One to four points of contact that share a normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Manifold {
+    normal: Vec3,
+    count: u8,
+    points: [ManifoldPoint; 4],
+}
+
+impl Manifold {
+    /// The unit vector from the first shape toward the second.
+    #[inline]
+    pub fn normal(&self) -> Vec3 {
+        self.normal
+    }
+
+    /// The points. One of them is the deepest, to half a millimetre.
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..usize::from(self.count)]
+    }
+
+    /// Keeps a deepest point, and up to three more that span the most area with it.
+    #[inline]
+    pub(super) fn reduce(normal: Vec3, points: &[ManifoldPoint]) -> Option<Self> {
+        let mut manifold = Self {
+            normal,
+            count: 1,
+            points: [*points.first()?; 4],
+        };
+        if points.len() > 1 {
+            manifold.choose(points);
+        }
+        Some(manifold)
+    }
+
+    fn choose(&mut self, points: &[ManifoldPoint]) {
+        // Among points that are as deep but for rounding, take one on the rim.
+        let deep = least_separation(points) + SAME_PLACE;
+        let some_point = points[0].position;
+        let (first, _) = best(points, |point| {
+            if point.separation <= deep {
+                point.position.distance_squared(some_point)
+            } else {
+                -1.0
+            }
+        });
+        self.points[0] = first;
+
+        let a = first.position;
+        let (second, square) = best(points, |point| {
+            (point.position - a).cross(self.normal).length_squared()
+        });
+        if square < SAME_PLACE * SAME_PLACE {
+            return;
+        }
+        self.push(second);
+
+        // Dot products with these give twice the area that a point adds on one side of an edge.
+        let b = second.position;
+        let off_ab = self.normal.cross(b - a);
+        let least_area = SAME_PLACE * sinew_math::sqrt(square);
+        let (third, area) = best(points, |point| (point.position - a).dot(off_ab).abs());
+        if area < least_area {
+            return;
+        }
+        self.push(third);
+
+        let c = third.position;
+        let outward = if (c - a).dot(off_ab) > 0.0 {
+            -self.normal
+        } else {
+            self.normal
+        };
+        let off = [
+            outward.cross(b - a),
+            outward.cross(c - b),
+            outward.cross(a - c),
+        ];
+        let (fourth, area) = best(points, |&ManifoldPoint { position, .. }| {
+            max(
+                max((position - a).dot(off[0]), (position - b).dot(off[1])),
+                (position - c).dot(off[2]),
+            )
+        });
+        if area >= least_area {
+            self.push(fourth);
+        }
+    }
+
+    fn push(&mut self, point: ManifoldPoint) {
+        self.points[usize::from(self.count)] = point;
+        self.count += 1;
+    }
+
+    /// Carries it out of a local frame: moves its points by `shift`, then turns everything.
+    #[inline]
+    pub(super) fn leave_frame(&mut self, shift: Vec3, rotation: Rotation) {
+        self.normal = rotation * self.normal;
+        for point in &mut self.points[..usize::from(self.count)] {
+            point.position = rotation * (point.position + shift);
+        }
+    }
+
+    /// Swaps the roles of the shapes, but for the origin of the points.
+    #[inline]
+    pub(super) fn flip(&mut self) {
+        self.normal = -self.normal;
+    }
+}
+
+/// Infinite if there are no points.
+#[inline]
+pub(super) fn least_separation(points: &[ManifoldPoint]) -> f32 {
+    points
+        .iter()
+        .fold(f32::INFINITY, |least, point| min(least, point.separation))
+}
+
+/// The first point with the highest score, and that score.
+#[inline]
+fn best(points: &[ManifoldPoint], score: impl Fn(&ManifoldPoint) -> f32) -> (ManifoldPoint, f32) {
+    let (mut best, mut highest) = (0, f32::NEG_INFINITY);
+    for (index, point) in points.iter().enumerate() {
+        let score = score(point);
+        best = if score > highest { index } else { best };
+        highest = max(score, highest);
+    }
+    (points[best], highest)
+}
