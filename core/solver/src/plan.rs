@@ -53,6 +53,11 @@ impl Plan {
         self.sizes
     }
 
+    pub fn reserve(&mut self, bodies: usize) {
+        self.colors
+            .reserve(bodies.saturating_sub(self.colors.len()));
+    }
+
     /// The most batches that so many links could need, unless many of them overflow.
     pub fn usual_batches(links: usize) -> usize {
         links.min(links / 8 + Color::COUNT * MAX_POINTS)

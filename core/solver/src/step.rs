@@ -83,6 +83,15 @@ impl Solver {
         self.level = level;
     }
 
+    /// Makes room for so many bodies, so that no step with as few allocates for them.
+    pub fn reserve(&mut self, bodies: usize) {
+        self.states
+            .reserve(bodies.saturating_sub(self.states.len()));
+        self.frames
+            .reserve(bodies.saturating_sub(self.frames.len()));
+        self.plan.reserve(bodies);
+    }
+
     /// Steps by `seconds`, from a microsecond to a second. Read the results from
     /// [`motion`](Self::motion) and from the contacts.
     ///

@@ -240,7 +240,10 @@ fn store_results<S: Simd>(simd: S, access: &mut Access<'_>, rows: &Rows, inverse
 #[inline(always)]
 fn bounded<S: Simd>(simd: S, mut forces: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     for force in &mut forces {
-        *force = force.abs().simd_lt(MAX_FORCE).select(*force, f32x8::splat(simd, 0.0));
+        *force = force
+            .abs()
+            .simd_lt(MAX_FORCE)
+            .select(*force, f32x8::splat(simd, 0.0));
     }
     forces
 }

@@ -1,0 +1,51 @@
+//! Rigid bodies that step to the same bits on every target, and rewind by copying.
+//!
+//! ```
+//! use sinew_physics::{BodyDef, Shape, World};
+//!
+//! let mut world = World::new();
+//! world.add_body(&BodyDef::fixed().with_collider(Shape::cuboid([10.0, 0.5, 10.0])))?;
+//! let ball = BodyDef::dynamic().with_position([0.0, 5.0, 0.0]).with_collider(Shape::sphere(0.5));
+//! let ball = world.add_body(&ball)?;
+//!
+//! let start = world.snapshot();
+//! for _ in 0..120 {
+//!     world.step(1.0 / 60.0)?;
+//! }
+//! assert!((world.body(ball)?.position().y - 1.0).abs() < 0.001);
+//!
+//! world.restore(&start);
+//! assert_eq!(world.body(ball)?.position().y, 5.0);
+//! # Ok::<(), sinew_physics::Error>(())
+//! ```
+//!
+//! A [`World`] owns everything, and names bodies by generational [`BodyId`]s. A call that is given
+//! a stale id or a value outside the [`limits`] returns an [`Error`] and changes nothing. Positions
+//! are `f64`. Vectors may be passed as glam types, as arrays, or with the `mint` feature as `mint`
+//! types.
+
+#![no_std]
+
+extern crate alloc;
+
+mod body;
+mod broadphase;
+mod contacts;
+mod error;
+pub mod limits;
+mod settings;
+mod state;
+mod step;
+mod world;
+
+pub use body::{Body, BodyDef, BodyId, BodyKind, ColliderDef, ColliderView};
+pub use contacts::{ContactPoint, ContactView};
+pub use error::Error;
+pub use settings::Settings;
+pub use sinew_collide::{Primitive, Shape, ShapeError, ShapeView, TriangleMesh};
+pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_math::{self as math, DVec3, Pose, Rotation, Transform, Vec3};
+pub use sinew_solver::Settings as SolverSettings;
+pub use sinew_state::HandleError;
+pub use state::Snapshot;
+pub use world::{Counts, RayHit, World};

@@ -1,0 +1,147 @@
+//! A check of everything that a world keeps in step, for tests and fuzzers.
+
+use sinew_bvh::Tree;
+use sinew_solver::ColorSet;
+
+use super::World;
+use crate::broadphase::needed;
+use crate::state::State;
+use crate::{Body, BodyKind, Error};
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
+    if holds {
+        Ok(())
+    } else {
+        Err(Error::Inconsistent(otherwise))
+    }
+}
+
+impl World {
+    /// Checks the trees, pairs, colours and sleep of the whole world against one another. It takes
+    /// about as long as a few steps.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Inconsistent`], which no use of this crate should be able to cause.
+    pub fn validate(&self) -> Result<(), Error> {
+        let state = &self.state;
+        let (broadphase, graph) = (&state.broadphase, &state.graph);
+        require(
+            broadphase.fixed.validate().is_ok() && broadphase.moving.validate().is_ok(),
+            "a tree is flawed",
+        )?;
+        require(
+            broadphase.fixed.len() + broadphase.moving.len() == state.colliders.len(),
+            "a leaf has no collider",
+        )?;
+
+        let mut edges = 0;
+        for (id, body) in state.bodies.iter() {
+            let slot = state.bodies.slot(id)?;
+            let numbers = [
+                body.velocity,
+                body.angular_velocity,
+                body.pose.position.as_vec3(),
+            ];
+            let finite = numbers.iter().all(|vector| vector.is_finite());
+            require(
+                finite && body.pose.rotation.try_normalize().is_some(),
+                "a body is not finite",
+            )?;
+            require(
+                state.awake.contains(slot) == body.awake,
+                "the awake set is wrong",
+            )?;
+            check_colliders(state, body)?;
+            edges += check_pairs(state, slot, body)?;
+        }
+        require(
+            edges == 2 * graph.pairs.len(),
+            "a pair is missing from a body's list",
+        )?;
+        require(
+            self.contacts().count() == graph.contacts.len(),
+            "a contact has no pair",
+        )
+    }
+}
+
+fn check_colliders(state: &State, body: &Body) -> Result<(), Error> {
+    let broadphase = &state.broadphase;
+    let mut next = body.first_collider;
+    while let Some(slot) = next.get() {
+        let collider = &state.colliders[slot];
+        let bounds = collider.shape.view(&state.shapes).bounds(&collider.pose);
+        require(
+            collider.fat_bounds.contains(&needed(&bounds)),
+            "a collider has left its fat box",
+        )?;
+        let leaf = broadphase.tree(body.kind).bounds(collider.leaf);
+        require(
+            leaf == Ok(collider.fat_bounds),
+            "a collider's leaf is wrong",
+        )?;
+        if body.kind == BodyKind::Dynamic && !broadphase.changed.contains(slot) {
+            for tree in [&broadphase.fixed, &broadphase.moving] {
+                let missed = tree.find(&collider.fat_bounds, |other, _| {
+                    state.colliders[other].body != collider.body
+                        && !broadphase.changed.contains(other)
+                        && !state.graph.has_pair([slot, other])
+                });
+                require(missed.is_none(), "two fat boxes overlap and have no pair")?;
+            }
+        }
+        next = collider.next;
+    }
+    Ok(())
+}
+
+/// Gives the number of the body's pairs.
+fn check_pairs(state: &State, slot: u32, body: &Body) -> Result<usize, Error> {
+    let graph = &state.graph;
+    let (mut cursor, mut count, mut colors) = (body.first_edge, 0, ColorSet::EMPTY);
+    while let Some((pair, other)) = graph.next_pair(&mut cursor) {
+        count += 1;
+        require(
+            count <= graph.pairs.len() && graph.live_pairs.contains(pair),
+            "a body lists a dead pair",
+        )?;
+        require(
+            graph.pairs[pair].bodies.contains(&slot),
+            "a body lists another's pair",
+        )?;
+        require(
+            graph.has_pair(graph.ends[pair as usize].colliders),
+            "a pair is not in the set",
+        )?;
+        let awake = body.awake || state.bodies[other].awake;
+        require(
+            graph.awake_pairs.contains(pair) || !awake,
+            "an awake body has a sleeping pair",
+        )?;
+        for contact in graph.contacts_of(pair) {
+            require(
+                graph.awake_contacts.contains(contact) == awake,
+                "a contact sleeps apart from its bodies",
+            )?;
+            let numbers: &[f32] =
+                bytemuck::cast_slice(core::slice::from_ref(&graph.contacts[contact]));
+            require(
+                numbers.iter().all(|number| number.is_finite()),
+                "a contact is not finite",
+            )?;
+            if body.is_dynamic() {
+                require(body.awake == awake, "a sleeping body touches an awake one")?;
+                require(
+                    colors.insert(graph.touches[contact as usize].color),
+                    "a body has a colour twice",
+                )?;
+            }
+        }
+    }
+    require(
+        colors == body.colors,
+        "a body's colours are not those of its contacts",
+    )?;
+    Ok(count)
+}
