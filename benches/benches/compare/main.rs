@@ -1,0 +1,60 @@
+//! Runs Sinew and its peers in turn on the same input, checks that they agree, and prints how they
+//! compare. Each area is a module with a `run` function.
+
+mod child;
+mod rays;
+mod report;
+mod rounds;
+
+use std::process::ExitCode;
+
+use clap::{Parser, ValueEnum};
+
+use report::Report;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Area {
+    /// Static builds, single rays and the dynamic tree.
+    Rays,
+}
+
+/// Measures Sinew beside its peers. Set `SINEW_DATA` to add the workloads on outside data.
+#[derive(Parser)]
+struct Options {
+    area: Area,
+    /// Print one JSON array, and no table.
+    #[arg(long)]
+    json: bool,
+    /// How many times each contender runs each piece of work. Its best time counts.
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
+    /// Run only the peers whose names contain this.
+    #[arg(long, default_value = "", hide_default_value = true)]
+    peer: String,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+impl Options {
+    fn wants(&self, peer: &str) -> bool {
+        peer.to_lowercase().contains(&self.peer.to_lowercase())
+    }
+}
+
+fn main() -> ExitCode {
+    let options = Options::parse();
+    let mut report = Report::default();
+    let outcome = match options.area {
+        Area::Rays => rays::run(&options, &mut report),
+    };
+    match outcome.and_then(|()| report.print(options.json)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The seeded workloads that the criterion benchmarks and the comparison with peers share.
+
+pub mod level;
+pub mod rays;
+pub mod swarm;
