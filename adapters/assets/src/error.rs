@@ -82,6 +82,10 @@ pub enum Cause {
     /// The named feature cannot be read, or simulated.
     #[error("{0} is not supported in this version")]
     Unsupported(String),
+    /// The physics refuses one of its values.
+    #[cfg(feature = "physics")]
+    #[error("{0}")]
+    Physics(sinew_physics::Error),
     /// A level has nothing to collide with.
     #[error("it holds no triangles")]
     NoTriangles,

@@ -140,8 +140,8 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), Cause> {
         Some(&length) => u32::from_le_bytes(length) as usize,
         None => return Err(broken(&"its header is cut short")),
     };
-    // `gltf` subtracts the header's 12 bytes from the length unchecked.
-    let Some(bytes) = bytes.get(..length).filter(|_| length >= 12) else {
+    // `gltf` subtracts 12 from the length unchecked. Cut to less, it finds no header and stops first.
+    let Some(bytes) = bytes.get(..length) else {
         let found = bytes.len();
         return Err(broken(&format_args!(
             "its header states {length} bytes, and it has {found}"

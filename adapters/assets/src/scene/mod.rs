@@ -1,6 +1,8 @@
 //! Scene files: loading one, with the meshes that it names.
 
 mod format;
+#[cfg(feature = "physics")]
+mod world;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

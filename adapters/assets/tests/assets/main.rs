@@ -5,6 +5,8 @@ mod limits;
 mod obj;
 mod outside_data;
 mod scene;
+#[cfg(feature = "physics")]
+mod world;
 
 use std::io;
 use std::path::Path;
