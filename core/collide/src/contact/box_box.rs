@@ -10,7 +10,7 @@ use crate::segment::Segment;
 /// The first box's face is the reference unless the second's is better by this, in metres.
 const FIRST_FACE_BIAS: f32 = 1e-4;
 /// The cosine within which an edge pair's normal may give way to a face's.
-const NEAR_FACE: f32 = 0.995;
+const NEAR_FACE: f32 = 0.999;
 
 pub(super) fn collide(half_a: Vec3, half_b: Vec3, b_in_a: &Transform, patch: &mut Patch) -> Gap {
     let (axes, center) = (b_in_a.rotation.to_matrix(), b_in_a.translation);

@@ -8,7 +8,7 @@ use super::round_round::{self, Round};
 use crate::segment::{Segment, Span};
 
 /// The cosine within which a normal may be taken for a face's.
-const NEAR_FACE: f32 = 0.995;
+const NEAR_FACE: f32 = 0.999;
 
 #[inline]
 pub(super) fn collide(half_extents: Vec3, round: &Round, patch: &mut Patch) -> Gap {

@@ -4,6 +4,10 @@ use sinew_math::{Rotation, Vec3, max, min};
 
 /// Points nearer than this, in metres, to one another or to a line of others add no support.
 const SAME_PLACE: f32 = 0.0005;
+/// Metres within which two points are as deep but for rounding.
+pub(super) const SAME_DEPTH: f32 = 1e-4;
+/// A point this many metres further off than the deepest counts for half.
+const HALF_WEIGHT: f32 = 0.0005;
 
 /// A place where two shapes touch, or nearly do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,7 +51,7 @@ impl Manifold {
         self.normal
     }
 
-    /// The points. One of them is the deepest, to half a millimetre.
+    /// The points. One of them is the deepest, to a tenth of a millimetre.
     #[inline]
     pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..usize::from(self.count)]
@@ -69,7 +73,8 @@ impl Manifold {
 
     fn choose(&mut self, points: &[ManifoldPoint]) {
         // Among points that are as deep but for rounding, take one on the rim.
-        let deep = least_separation(points) + SAME_PLACE;
+        let least = least_separation(points);
+        let deep = least + SAME_DEPTH;
         let some_point = points[0].position;
         let (first, _) = best(points, |point| {
             if point.separation <= deep {
@@ -80,9 +85,13 @@ impl Manifold {
         });
         self.points[0] = first;
 
+        // A point that is still some way off gives less support than its place suggests.
+        let weight = |point: &ManifoldPoint| HALF_WEIGHT / (HALF_WEIGHT + point.separation - least);
         let a = first.position;
         let (second, square) = best(points, |point| {
-            (point.position - a).cross(self.normal).length_squared()
+            ((point.position - a) * weight(point))
+                .cross(self.normal)
+                .length_squared()
         });
         if square < SAME_PLACE * SAME_PLACE {
             return;
@@ -92,8 +101,10 @@ impl Manifold {
         // Dot products with these give twice the area that a point adds on one side of an edge.
         let b = second.position;
         let off_ab = self.normal.cross(b - a);
-        let least_area = SAME_PLACE * sinew_math::sqrt(square);
-        let (third, area) = best(points, |point| (point.position - a).dot(off_ab).abs());
+        let least_area = SAME_PLACE * off_ab.length();
+        let (third, area) = best(points, |point| {
+            (point.position - a).dot(off_ab).abs() * weight(point)
+        });
         if area < least_area {
             return;
         }
@@ -110,11 +121,11 @@ impl Manifold {
             outward.cross(c - b),
             outward.cross(a - c),
         ];
-        let (fourth, area) = best(points, |&ManifoldPoint { position, .. }| {
+        let (fourth, area) = best(points, |point @ &ManifoldPoint { position, .. }| {
             max(
                 max((position - a).dot(off[0]), (position - b).dot(off[1])),
                 (position - c).dot(off[2]),
-            )
+            ) * weight(point)
         });
         if area >= least_area {
             self.push(fourth);

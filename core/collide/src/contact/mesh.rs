@@ -9,8 +9,9 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use sinew_math::Vec3;
+use sinew_math::{Vec3, min};
 
+use super::manifold::{SAME_DEPTH, least_separation};
 use super::patch::{FACE_TOLERANCE, Gap, Patch};
 use super::triangle::{Solid, Triangle};
 use super::{MAX_MANIFOLDS, Manifold, ManifoldPoint};
@@ -19,8 +20,11 @@ use super::{MAX_MANIFOLDS, Manifold, ManifoldPoint};
 const ON_PLANE: f32 = 0.001;
 /// The cosine within which two normals are the same: a quarter of a degree.
 const SAME_NORMAL: f32 = 0.999_99;
-/// The cosine within which contacts share a manifold: 2.6 degrees.
-const SAME_MANIFOLD: f32 = 0.999;
+/// The cosine within which a face is no wall to another: 8 degrees.
+const NEARLY_LEVEL: f32 = 0.99;
+/// The cosines within which a contact joins another's manifold when there is none left for it.
+const SHARE_IF_APART: f32 = 0.999;
+const SHARE_IF_TOUCHING: f32 = 0.5;
 /// A corner that has sunk through a face may be this many times further from the face than from
 /// the way out past an edge, and still leave by the face.
 const SUNK_RATIO: f32 = 3.0;
@@ -42,6 +46,10 @@ struct Candidate {
     feature: Feature,
     gap: Gap,
     points: Range<usize>,
+    /// Whether the solid's lowest point, as seen from the plane, is over or under the triangle.
+    holds_lowest: bool,
+    /// Its manifold, once it has one.
+    group: Option<usize>,
 }
 
 /// Working memory for one shape against one mesh.
@@ -49,15 +57,14 @@ struct Candidate {
 pub(super) struct MeshContacts {
     candidates: Vec<Candidate>,
     points: Vec<ManifoldPoint>,
-    /// The points that count, and the manifold of each.
-    kept: Vec<(usize, ManifoldPoint)>,
+    /// The points of one manifold.
+    grouped: Vec<ManifoldPoint>,
 }
 
 impl MeshContacts {
     pub fn clear(&mut self) {
         self.candidates.clear();
         self.points.clear();
-        self.kept.clear();
     }
 
     /// How many triangles it has room for.
@@ -68,10 +75,11 @@ impl MeshContacts {
     pub fn reserve(&mut self, triangles: usize) {
         self.candidates
             .reserve_exact(triangles.saturating_sub(self.candidates.len()));
+        // A triangle can add its points twice: for its rim, and for its face.
         self.points
-            .reserve_exact((8 * triangles).saturating_sub(self.points.len()));
-        self.kept
-            .reserve_exact((8 * triangles).saturating_sub(self.kept.len()));
+            .reserve_exact((16 * triangles).saturating_sub(self.points.len()));
+        self.grouped
+            .reserve_exact((8 * triangles).saturating_sub(self.grouped.len()));
     }
 
     /// Notes how a triangle touches the solid, if it does.
@@ -86,7 +94,7 @@ impl MeshContacts {
         }
         let (mut over_face, mut at_rim) = (Patch::new(margin), Patch::new(margin));
         solid.add_over_face(&triangle, &mut over_face);
-        let holds_lowest = over_face.least_separation() <= plane.distance + FACE_TOLERANCE;
+        let holds_lowest = over_face.least_separation() <= plane.distance + SAME_DEPTH;
 
         let (feature, gap, patch) = if holds_lowest && plane.distance >= -FACE_TOLERANCE {
             (Feature::Face, plane, &over_face)
@@ -100,14 +108,6 @@ impl MeshContacts {
                 && (holds_lowest || at_rim.points.is_empty())
             {
                 (Feature::Face, plane, &over_face)
-            } else if as_near
-                && !at_rim.points.is_empty()
-                && gap.normal.dot(plane.normal) > SAME_NORMAL
-            {
-                // Right over an edge or a vertex, rounding can leave no triangle holding the point.
-                (Feature::Face, plane, &at_rim)
-            } else if holds_lowest && plane.distance >= SUNK_RATIO * gap.distance {
-                (Feature::SunkFace, plane, &over_face)
             } else {
                 (Feature::Rim, gap, &at_rim)
             }
@@ -116,79 +116,183 @@ impl MeshContacts {
         if self.candidates.len() == self.capacity() {
             self.reserve((2 * self.capacity()).max(64));
         }
-        let start = self.points.len();
-        self.points.extend_from_slice(&patch.points);
+        let points = append(&mut self.points, patch);
         self.candidates.push(Candidate {
             index,
             triangle,
             feature,
             gap,
-            points: start..self.points.len(),
+            points,
+            holds_lowest,
+            group: None,
         });
     }
 
-    /// Drops what is hidden, and groups the rest by normal.
+    /// No triangle is nearer than this. One can be near without giving a point.
+    pub fn clearance(&self, margin: f32) -> f32 {
+        self.candidates
+            .iter()
+            .fold(margin, |least, near| min(near.gap.distance, least))
+    }
+
+    /// Drops what is hidden, and groups the rest by normal. Says whether all lay in one plane.
     pub fn finish(
         &mut self,
         solid: &impl Solid,
         margin: f32,
         manifolds: &mut heapless::Vec<Manifold, MAX_MANIFOLDS>,
-    ) {
-        self.candidates.sort_unstable_by(|a, b| {
-            a.feature
-                .cmp(&b.feature)
-                .then(a.gap.distance.total_cmp(&b.gap.distance))
-                .then(a.index.cmp(&b.index))
-        });
-        let mut planes = heapless::Vec::<&Triangle, MAX_PLANES>::new();
-        let mut normals = heapless::Vec::<Vec3, MAX_MANIFOLDS>::new();
-        for Candidate {
-            triangle,
-            feature,
-            gap,
-            points,
-            ..
-        } in &self.candidates
-        {
-            let (mut normal, mut points) = (gap.normal, &self.points[points.clone()]);
-            let mut over_face = Patch::new(margin);
-            if let Some(plane) = planes.iter().find(|plane| lies_in(triangle, plane)) {
-                if *feature == Feature::Rim {
-                    solid.add_over_face(triangle, &mut over_face);
-                    points = &over_face.points;
-                }
-                normal = plane.normal;
-            } else if planes
-                .iter()
-                .any(|plane| hides(plane, triangle, *feature, normal, points))
-            {
-                continue;
-            } else if *feature != Feature::Rim {
-                let _ = planes.push(triangle);
-            }
-            if !points.is_empty()
-                && let Some(group) = group_for(&mut normals, normal)
-            {
-                self.kept.extend(points.iter().map(|&point| (group, point)));
-            }
-        }
-
-        for (group, &normal) in normals.iter().enumerate() {
-            self.points.clear();
-            self.points.extend(
-                self.kept
+    ) -> bool {
+        self.find_sunk_faces(solid, margin);
+        // Of the faces that it has sunk through, the nearest is the way out.
+        self.sort_by(|near| (near.feature, near.gap.distance.abs()));
+        let flat = self.candidates.first().is_none_or(|first| {
+            first.feature != Feature::Rim
+                && self
+                    .candidates
                     .iter()
-                    .filter(|kept| kept.0 == group)
-                    .map(|kept| kept.1),
-            );
-            manifolds.extend(Manifold::reduce(normal, &self.points));
+                    .all(|other| lies_in(&other.triangle, &first.triangle))
+        });
+        self.drop_hidden(solid, margin);
+
+        // The deepest come first, so that they are the ones to get manifolds of their own.
+        self.sort_by(|near| ((), near.gap.distance));
+        let mut normals = heapless::Vec::<Vec3, MAX_MANIFOLDS>::new();
+        for candidate in &mut self.candidates {
+            candidate.group = group_for(&mut normals, candidate.gap);
+        }
+        for (group, &normal) in normals.iter().enumerate() {
+            self.grouped.clear();
+            for candidate in self
+                .candidates
+                .iter()
+                .filter(|candidate| candidate.group == Some(group))
+            {
+                self.grouped
+                    .extend_from_slice(&self.points[candidate.points.clone()]);
+            }
+            manifolds.extend(Manifold::reduce(normal, &self.grouped));
+        }
+        flat
+    }
+
+    /// A corner that has sunk in near an inner edge leaves each triangle soonest by going sideways,
+    /// into the next. It is sent back through the face that it is under.
+    fn find_sunk_faces(&mut self, solid: &impl Solid, margin: f32) {
+        let rims = self
+            .candidates
+            .iter()
+            .filter(|near| near.feature == Feature::Rim);
+        let deepest = rims.fold(0.0, |least, rim| min(rim.gap.distance, least));
+        for rim in self
+            .candidates
+            .iter_mut()
+            .filter(|near| near.feature == Feature::Rim && near.holds_lowest)
+        {
+            let plane = solid.plane_gap(&rim.triangle);
+            if plane.distance >= SUNK_RATIO * deepest {
+                rim.points = append_over_face(&mut self.points, solid, &rim.triangle, margin);
+                (rim.feature, rim.gap) = (Feature::SunkFace, plane);
+            }
         }
     }
+
+    /// Sorts by a rank, then by a distance, then by the triangles' indices.
+    fn sort_by<R: Ord>(&mut self, key: impl Fn(&Candidate) -> (R, f32)) {
+        self.candidates.sort_unstable_by(|a, b| {
+            let (first, second) = (key(a), key(b));
+            first
+                .0
+                .cmp(&second.0)
+                .then(first.1.total_cmp(&second.1))
+                .then(a.index.cmp(&b.index))
+        });
+    }
+
+    /// The planes of the faces that it lies on, less those that another of them buries.
+    fn planes(&self) -> heapless::Vec<Triangle, MAX_PLANES> {
+        let mut planes = heapless::Vec::<Triangle, MAX_PLANES>::new();
+        for Candidate { triangle, .. } in self
+            .candidates
+            .iter()
+            .take_while(|near| near.feature != Feature::Rim)
+        {
+            if !planes
+                .iter()
+                .any(|plane| lies_in(triangle, plane) || buries(plane, triangle))
+            {
+                planes.retain(|plane| !buries(triangle, plane));
+                let _ = planes.push(*triangle);
+            }
+        }
+        planes
+    }
+
+    fn drop_hidden(&mut self, solid: &impl Solid, margin: f32) {
+        let planes = self.planes();
+        let all_points = &mut self.points;
+        self.candidates.retain_mut(
+            |Candidate {
+                 triangle,
+                 feature,
+                 gap,
+                 points,
+                 ..
+             }| {
+                if let Some(plane) = planes.iter().find(|plane| lies_in(triangle, plane)) {
+                    if *feature == Feature::Rim {
+                        *points = append_over_face(all_points, solid, triangle, margin);
+                    }
+                    gap.normal = plane.normal;
+                } else if planes.iter().any(|plane| {
+                    hides(
+                        plane,
+                        triangle,
+                        *feature,
+                        gap.normal,
+                        &all_points[points.clone()],
+                    )
+                }) {
+                    return false;
+                }
+                gap.distance = least_separation(&all_points[points.clone()]);
+                points.start < points.end
+            },
+        );
+    }
+}
+
+fn append(points: &mut Vec<ManifoldPoint>, patch: &Patch) -> Range<usize> {
+    let start = points.len();
+    points.extend_from_slice(&patch.points);
+    start..points.len()
+}
+
+fn append_over_face(
+    points: &mut Vec<ManifoldPoint>,
+    solid: &impl Solid,
+    triangle: &Triangle,
+    margin: f32,
+) -> Range<usize> {
+    let mut patch = Patch::new(margin);
+    solid.add_over_face(triangle, &mut patch);
+    append(points, &patch)
 }
 
 fn lies_in(triangle: &Triangle, plane: &Triangle) -> bool {
     triangle.normal.dot(plane.normal) > SAME_NORMAL
         && (triangle.height - plane.height).abs() <= ON_PLANE
+}
+
+fn covers(plane: &Triangle, points: impl IntoIterator<Item = Vec3>) -> bool {
+    points
+        .into_iter()
+        .all(|point| plane.height_of(point) <= ON_PLANE)
+}
+
+/// A wall counts even where it is touched only at floor level, and a face that is nearly level with
+/// the plane counts however little it rises.
+fn buries(plane: &Triangle, face: &Triangle) -> bool {
+    face.normal.dot(plane.normal) < NEARLY_LEVEL && covers(plane, face.corners)
 }
 
 fn hides(
@@ -198,24 +302,34 @@ fn hides(
     normal: Vec3,
     points: &[ManifoldPoint],
 ) -> bool {
-    let covered = |point: Vec3| plane.height_of(point) <= ON_PLANE;
-    // A wall's face counts even where it is touched only at floor level.
-    triangle.corners.into_iter().all(covered)
-        || feature == Feature::Rim
-            && points
-                .iter()
-                .all(|point| covered(point.position - normal * (0.5 * point.separation)))
+    if feature != Feature::Rim {
+        return buries(plane, triangle);
+    }
+    let on_mesh = points
+        .iter()
+        .map(|point| point.position - normal * (0.5 * point.separation));
+    covers(plane, on_mesh) || covers(plane, triangle.corners)
 }
 
-/// The manifold for a contact. When all are taken, one within 60 degrees will do.
-fn group_for(normals: &mut heapless::Vec<Vec3, MAX_MANIFOLDS>, normal: Vec3) -> Option<usize> {
-    let (mut nearest, mut cosine) = (None, 0.5);
+/// The manifold for a contact.
+///
+/// A point that is solved along another's normal does work that it should not, and keeps a ball
+/// rolling in a shallow valley. So normals are shared only when no manifold is left.
+fn group_for(normals: &mut heapless::Vec<Vec3, MAX_MANIFOLDS>, gap: Gap) -> Option<usize> {
+    let (mut nearest, mut cosine) = (
+        None,
+        if gap.distance > ON_PLANE {
+            SHARE_IF_APART
+        } else {
+            SHARE_IF_TOUCHING
+        },
+    );
     for (group, other) in normals.iter().enumerate() {
-        if other.dot(normal) > cosine {
-            (nearest, cosine) = (Some(group), other.dot(normal));
+        if other.dot(gap.normal) > cosine {
+            (nearest, cosine) = (Some(group), other.dot(gap.normal));
         }
     }
-    if cosine < SAME_MANIFOLD && normals.push(normal).is_ok() {
+    if cosine <= SAME_NORMAL && normals.push(gap.normal).is_ok() {
         Some(normals.len() - 1)
     } else {
         nearest

@@ -30,6 +30,7 @@ pub const MAX_MANIFOLDS: usize = 8;
 pub struct Contacts {
     manifolds: heapless::Vec<Manifold, MAX_MANIFOLDS>,
     clearance: f32,
+    creased: bool,
     mesh: MeshContacts,
 }
 
@@ -52,6 +53,7 @@ impl Contacts {
         margin: f32,
     ) {
         self.manifolds.clear();
+        self.creased = false;
         match a {
             ShapeView::Primitive(a) => {
                 let mut patch = Patch::new(margin);
@@ -96,12 +98,8 @@ impl Contacts {
         view.for_each_near(&Aabb::new(-reach, reach), |index, corners| {
             self.mesh.consider(solid, index, corners, margin);
         });
-        self.mesh.finish(solid, margin, &mut self.manifolds);
-        self.clearance = if self.manifolds.is_empty() {
-            margin
-        } else {
-            f32::NEG_INFINITY
-        };
+        self.clearance = self.mesh.clearance(margin);
+        self.creased = !self.mesh.finish(solid, margin, &mut self.manifolds);
     }
 
     /// What the last search found.
@@ -114,6 +112,13 @@ impl Contacts {
     #[inline]
     pub fn clearance(&self) -> f32 {
         self.clearance
+    }
+
+    /// Whether the last search met a mesh where it is not one plane. Manifolds found there go out
+    /// of date with less movement than others.
+    #[inline]
+    pub fn is_creased(&self) -> bool {
+        self.creased
     }
 
     /// How many triangles can touch one shape before it allocates.

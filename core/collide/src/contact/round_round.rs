@@ -44,13 +44,6 @@ pub(super) fn collide(a: &Round, b: &Round, patch: &mut Patch) -> Gap {
 #[inline]
 pub(super) fn add_points(a: &Round, b: &Round, on_b: Vec3, gap: Gap, patch: &mut Patch) {
     let normal = gap.normal;
-    let mut add = |on_b: Vec3, separation| {
-        patch.add(ManifoldPoint::on_second(
-            on_b - normal * b.radius,
-            normal,
-            separation,
-        ));
-    };
     let (square_a, square_b) = (a.core.half.length_squared(), b.core.half.length_squared());
     let slant = normal.dot(a.core.half);
     if a.core.half.cross(b.core.half).length_squared() < ALONGSIDE * square_a * square_b
@@ -63,17 +56,27 @@ pub(super) fn add_points(a: &Round, b: &Round, on_b: Vec3, gap: Gap, patch: &mut
             square_a,
         );
         if let Some(ends) = span.ends(&b.core) {
-            let separations =
-                ends.map(|end| a.core.nearest(end).distance(end) - a.radius - b.radius);
-            add(ends[0], separations[0]);
-            add(ends[1], separations[1]);
+            for end in ends {
+                let between = end - a.core.nearest(end);
+                let separation = between.length() - a.radius - b.radius;
+                let way = between.normalize_or(normal);
+                patch.add(ManifoldPoint::on_second(
+                    end - way * b.radius,
+                    way,
+                    separation,
+                ));
+            }
             // Cores that cross at a small angle are nearest between the ends.
-            if sinew_math::min(separations[0], separations[1]) <= gap.distance + 1e-4 {
+            if patch.least_separation() <= gap.distance + 1e-4 {
                 return;
             }
         }
     }
-    add(on_b, gap.distance);
+    patch.add(ManifoldPoint::on_second(
+        on_b - normal * b.radius,
+        normal,
+        gap.distance,
+    ));
 }
 
 /// A way to part two cores that meet.

@@ -62,8 +62,10 @@ impl Triangle {
         let mut span = Span::WHOLE;
         for [from, to, _] in self.edges() {
             let outward = (to - from).cross(self.normal);
+            // Right over an edge or a vertex, rounding must not leave every triangle without it.
+            let rounding = 1e-5 + 4.0 * f32::EPSILON * from.abs().element_sum();
             span.keep_below(
-                outward.dot(segment.center - from),
+                outward.dot(segment.center - from) - rounding * outward.abs().element_sum(),
                 outward.dot(segment.half),
             );
         }

@@ -21,6 +21,9 @@ const GRAIN: usize = 64;
 /// The slack of a pair that touches, as a share of the thinner shape's inner radius. It is held to
 /// the contact margin, so that a point which was too far to count cannot arrive unseen.
 const RECYCLE_SHARE: f32 = 0.04;
+/// The share of that slack near a crease in a mesh. A slope that is noticed late has already been
+/// sunk into, and pushing the body out of it adds energy.
+const CREASED_SHARE: f32 = 0.1;
 /// The cosine within which a new contact starts from an old one's forces.
 const SAME_CONTACT: f32 = 0.9;
 
@@ -225,7 +228,12 @@ impl Worker {
             }
             _ => second.inner_radius(),
         };
-        test.slack = Some(min(RECYCLE_SHARE * thinnest, CONTACT_MARGIN));
+        let slack = min(RECYCLE_SHARE * thinnest, CONTACT_MARGIN);
+        test.slack = Some(if self.finder.is_creased() {
+            CREASED_SHARE * slack
+        } else {
+            slack
+        });
         (test.worker, test.first, test.count) = (self.index, first as u32, manifolds.len() as u8);
     }
 }
