@@ -1,0 +1,6 @@
+//! Shapes against slow references.
+
+mod contacts;
+mod meshes;
+mod queries;
+mod reference;

@@ -1,0 +1,131 @@
+//! The containers against the standard library's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use sinew_math::Random;
+use sinew_state::{Arena, BitSet, Handle, HandleError, MAX_HANDLES, SharedTable, StateHasher};
+
+#[test]
+fn an_arena_behaves_as_a_map_that_gives_out_the_lowest_free_index() {
+    let (mut arena, mut model, mut dead) = (Arena::new(), BTreeMap::new(), Vec::new());
+    let mut random = Random::new(1);
+    for value in 0..5_000 {
+        let index = random.below(200);
+        let holder = model
+            .keys()
+            .copied()
+            .find(|handle: &Handle<u32>| handle.index() == index);
+        match (random.below(4), holder) {
+            (0, _) if model.len() < 150 => {
+                let lowest =
+                    (0..200).find(|&index| model.keys().all(|handle| handle.index() != index));
+                let handle = arena.insert(value).unwrap();
+                assert_eq!(Some(handle.index()), lowest);
+                model.insert(handle, value);
+            }
+            (1, Some(_)) => assert_eq!(
+                arena.insert_at(Handle::new(index, 0), value),
+                Err(HandleError::InUse(index))
+            ),
+            (1, None) => {
+                let handle = Handle::new(index, 10_000 * value);
+                arena.insert_at(handle, value).unwrap();
+                model.insert(handle, value);
+            }
+            (_, Some(handle)) => {
+                assert_eq!(arena.remove(handle).ok(), model.remove(&handle));
+                dead.push(handle);
+            }
+            _ => {}
+        }
+        assert!(
+            arena
+                .iter()
+                .eq(model.iter().map(|(&handle, value)| (handle, value)))
+        );
+        assert_eq!(arena.len(), model.len());
+    }
+    assert!(dead.len() > 500 && dead.iter().all(|&handle| arena.get(handle).is_err()));
+}
+
+#[test]
+fn a_high_chosen_index_costs_no_slots_and_one_past_the_limit_is_refused() {
+    let mut arena = Arena::new();
+    arena
+        .insert_at(Handle::new(MAX_HANDLES - 1, u32::MAX), 7)
+        .unwrap();
+    assert_eq!(arena.slot_count(), 1);
+    assert_eq!(arena.remove(Handle::new(MAX_HANDLES - 1, u32::MAX)), Ok(7));
+    assert_eq!(
+        arena.insert_at(Handle::new(MAX_HANDLES, 0), 7),
+        Err(HandleError::OutOfRange(MAX_HANDLES))
+    );
+}
+
+#[test]
+fn snapshots_and_removals_allocate_nothing_and_restore_the_next_handle() {
+    let mut arena = Arena::new();
+    let handles: Vec<_> = (0..300).map(|value| arena.insert(value).unwrap()).collect();
+    arena.remove(handles[7]).unwrap();
+    let mut snapshot = arena.clone();
+    let allocations = allocation_counter::measure(|| {
+        snapshot.clone_from(&arena);
+        let next = arena.insert(0).unwrap();
+        for &handle in &handles[8..] {
+            arena.remove(handle).unwrap();
+        }
+        arena.clone_from(&snapshot);
+        assert_eq!((arena.insert(0), arena.len()), (Ok(next), 300));
+    });
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
+fn a_bit_set_behaves_as_an_ordered_set() {
+    let (mut set, mut model, mut random) = (BitSet::new(), BTreeSet::new(), Random::new(2));
+    for _ in 0..2_000 {
+        let (index, member) = (random.below(500), random.below(8) == 0);
+        assert_eq!(set.contains(index), model.contains(&index));
+        set.set(index, member);
+        if member {
+            model.insert(index)
+        } else {
+            model.remove(&index)
+        };
+        assert!(set.iter().eq(model.iter().copied()) && set.count() == model.len());
+    }
+}
+
+#[test]
+fn a_shared_table_is_copied_only_when_it_changes() {
+    let (mut table, mesh) = (SharedTable::default(), Arc::new("mesh"));
+    let slot = table.insert(Arc::clone(&mesh));
+    let snapshot = table.clone();
+    assert_eq!(Arc::strong_count(&mesh), 2);
+    assert!(table.remove(slot).is_some() && table.remove(slot).is_none());
+    assert_eq!(*snapshot[slot], "mesh");
+    drop(snapshot);
+    assert_eq!(Arc::strong_count(&mesh), 1);
+}
+
+#[test]
+fn the_hash_changes_with_any_bit_with_order_and_with_length() {
+    let hash = |values: &[f32]| {
+        let mut hasher = StateHasher::new();
+        hasher.write_f32s(values);
+        hasher.finish()
+    };
+    let mut seen = BTreeSet::from([hash(&[]), hash(&[0.0]), hash(&[0.0; 5])]);
+    for first in 0..160 {
+        for second in 0..=first {
+            let mut bits = [0_u32; 5];
+            bits[first / 32] |= 1 << (first % 32);
+            bits[second / 32] |= 1 << (second % 32);
+            assert!(
+                seen.insert(hash(&bits.map(f32::from_bits))),
+                "bits {first} and {second}"
+            );
+        }
+    }
+}
