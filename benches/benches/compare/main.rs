@@ -2,6 +2,7 @@
 //! compare. Each area is a module with a `run` function.
 
 mod child;
+mod physics;
 mod rays;
 mod report;
 mod rounds;
@@ -18,6 +19,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Area {
     /// Static builds, single rays and the dynamic tree.
     Rays,
+    /// The pyramid and the pile.
+    Physics,
 }
 
 /// Measures Sinew beside its peers. Set `SINEW_DATA` to add the workloads on outside data.
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
     let mut report = Report::default();
     let outcome = match options.area {
         Area::Rays => rays::run(&options, &mut report),
+        Area::Physics => physics::run(&options, &mut report),
     };
     match outcome.and_then(|()| report.print(options.json)) {
         Ok(()) => ExitCode::SUCCESS,
