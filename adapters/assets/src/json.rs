@@ -21,12 +21,17 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
         let place = format!(" at line {line} column {column}");
         let message = message.strip_suffix(&place).unwrap_or(&message);
         let cause = unknown_name(message).unwrap_or_else(|| {
-            let kind = if error.is_data() {
-                ""
+            let message = excerpt(message, 200);
+            Cause::Malformed(if error.is_data() {
+                message
+                    .replace("expected f32", "expected a number")
+                    .replace("expected f64", "expected a number")
             } else {
-                "invalid JSON: "
-            };
-            Cause::Malformed(format!("{kind}{}", excerpt(message, 200)))
+                format!(
+                    "invalid JSON: {}",
+                    usual_slip(bytes, line, column).unwrap_or(&message)
+                )
+            })
         });
         cause.at(Place::Json {
             line,
@@ -35,6 +40,19 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
             element: excerpt(element.trim_end_matches(['?', '.']), 120),
         })
     })
+}
+
+/// Names what people and scripts often put in JSON, where serde says only "expected value".
+fn usual_slip(bytes: &[u8], line: usize, column: usize) -> Option<&'static str> {
+    let line = bytes
+        .split(|&byte| byte == b'\n')
+        .nth(line.checked_sub(1)?)?;
+    match line.get(column.checked_sub(1)?..)? {
+        [b'N', b'a', b'N', ..] | [b'I' | b'i', b'n', b'f', ..] => Some("a number must be finite"),
+        [b'/' | b'#', ..] => Some("comments are not allowed"),
+        [b'\'', ..] => Some("strings need double quotes"),
+        _ => None,
+    }
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.

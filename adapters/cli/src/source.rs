@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use sinew_assets::{Loader, Opened};
 use sinew_jobs::Jobs;
-use sinew_physics::{BodyId, ColliderView, Primitive, ShapeView, World};
+use sinew_physics::{BodyId, BodyKind, ColliderView, Primitive, ShapeView, World};
 use sinew_samples::{DROPPED_BODIES, Sample, drop_into};
 
 use crate::arguments::Run;
@@ -72,16 +72,18 @@ pub fn open(arguments: &Run, jobs: &dyn Jobs) -> anyhow::Result<Source> {
     })
 }
 
-/// Names generated bodies by their shape and their place in the report.
+/// Names the generated bodies that can move, by their shape and their place in the report.
 fn with_names(world: World) -> (World, Vec<(BodyId, Option<String>)>) {
-    let shapes = world.bodies().filter_map(|body| {
+    let moving = world
+        .bodies()
+        .filter(|body| body.kind() != BodyKind::Static);
+    let shapes = moving.filter_map(|body| {
         let colliders: Vec<_> = world.colliders(body.id()).ok()?.collect();
         let shape = match colliders
             .iter()
             .map(ColliderView::shape)
             .collect::<Vec<_>>()[..]
         {
-            [ShapeView::Mesh(_)] => return None,
             [ShapeView::Primitive(Primitive::Sphere { .. })] => "sphere",
             [ShapeView::Primitive(Primitive::Capsule { .. })] => "capsule",
             [ShapeView::Primitive(Primitive::Cuboid { .. })] => "box",

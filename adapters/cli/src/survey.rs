@@ -73,6 +73,7 @@ impl<'a> Survey<'a> {
                 ShapeView::Primitive(primitive) => vec![Subject {
                     center: DVec3::ZERO,
                     radius: primitive.outer_radius(),
+                    is_scenery: collider.body().kind() == BodyKind::Static,
                 }],
                 _ => vec![Subject::around(&shape.bounds(&Pose::IDENTITY))],
             };

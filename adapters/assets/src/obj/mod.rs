@@ -21,6 +21,11 @@ const IGNORED: &str = "vt vn g o s usemtl mtllib l p vp mg lod bevel c_interp d_
     sp end con vc vw t";
 
 pub(crate) fn read(load: &mut Load<'_, '_>, text: &[u8]) -> Result<Level, Error> {
+    if text.iter().take(256).any(|&byte| byte == 0) {
+        let cause =
+            Cause::malformed("it is binary, and not GLB; levels are OBJ, glTF or GLB files");
+        return Err(cause.at(Place::File));
+    }
     // Vertices come first, as a face may name one that follows it. Sizes are paid for on the way.
     let mut points = Vec::new();
     let mut most_triangles = 0;

@@ -153,7 +153,8 @@ fn what_cannot_be_read_is_refused_and_not_guessed() {
             "line 1: vertex 1 lies beyond the limit of 1e9 m",
         ),
         ("surf 0 1 0 1 1 2", "a free-form surface is not supported"),
-        ("Kaydara FBX Binary", "levels are OBJ, glTF or GLB files"),
+        ("solid cube", "levels are OBJ, glTF or GLB files"),
+        ("Kaydara FBX Binary  \0", "a.obj: it is binary, and not GLB"),
     ] {
         let message = refusal(text);
         assert!(message.contains(cause), "{message}");

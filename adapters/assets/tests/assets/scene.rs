@@ -152,7 +152,13 @@ fn a_malformed_scene_is_refused_at_its_place() {
         ),
         (
             r#"{"gravity": [0, NaN, 0]}"#,
-            "column 17, at gravity[1]: invalid JSON",
+            "column 17, at gravity[1]: invalid JSON: a number must be finite",
+        ),
+        (r#"{"gravity": [-Infinity]}"#, "a number must be finite"),
+        (r#"{"gravity": ["0"]}"#, "expected a number"),
+        (
+            "{\n  // crates\n}",
+            "line 2, column 3: invalid JSON: comments are not allowed",
         ),
         (
             r#"{"gravity": [0, 1, 2, 3]}"#,

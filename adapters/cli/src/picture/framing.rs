@@ -26,21 +26,20 @@ pub fn compose<'a>(
     jobs: &dyn Jobs,
 ) -> anyhow::Result<(Stage<'a>, Camera)> {
     let (origin, mut balls) = main_group(subjects);
+    let mut stage = Stage::new(figures, origin, jobs)?;
+    if subjects.iter().all(|subject| subject.is_scenery) {
+        return Ok((stage, Camera::fit(&balls, 0.9, 0.45, aspect)));
+    }
     let probes: Vec<Ball> = (balls.iter().copied())
         .step_by(balls.len().div_ceil(PROBES))
         .collect();
     // A lone body is shown with its surroundings.
-    let bounds = Aabb::from_points(balls.iter().map(|ball| ball.center));
-    let smallest = balls
-        .iter()
-        .map(|ball| ball.radius)
-        .fold(f32::MAX, f32::min);
+    let radii = balls.iter().map(|ball| ball.radius);
     balls.push(Ball {
-        center: bounds.center(),
-        radius: 4.0 * smallest,
+        center: Aabb::from_points(balls.iter().map(|ball| ball.center)).center(),
+        radius: 5.5 * radii.fold(f32::MAX, f32::min),
     });
 
-    let mut stage = Stage::new(figures, origin, jobs)?;
     let (camera, share) = best_view(&stage, &balls, &probes, aspect, false);
     if share >= ENOUGH {
         return Ok((stage, camera));
@@ -55,6 +54,8 @@ pub fn compose<'a>(
         .map(|triangle| is_open(triangle, &camera))
         .collect();
     stage.lift(&marks, jobs)?;
+    let sight_lines = probes.iter().map(|probe| camera.ray_to(probe.center));
+    stage.lift_solids(sight_lines, 1 + probes.len() / 50, jobs)?;
     Ok((stage, camera))
 }
 
@@ -106,7 +107,9 @@ fn best_view(
                 let ray = camera.ray_to(ball.center);
                 let is_open = |triangle: &Triangle| opens_walls && is_open(triangle, &camera);
                 stage
-                    .look(&ray, is_open, |paint| paint == Paint::Scenery)
+                    .look(&ray, is_open, |paint| {
+                        !opens_walls && paint == Paint::Scenery
+                    })
                     .is_none()
             };
             let share = probes.iter().filter(is_seen).count() as f32 / probes.len() as f32;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use sinew_math::glam::Vec2;
-use sinew_math::{Ray, Vec3};
+use sinew_math::{Random, Ray, Vec3};
 
 use super::camera::Camera;
 use super::stage::{Stage, Surface};
@@ -98,8 +98,10 @@ impl Light {
     fn albedo(&self, surface: &Surface, point: Vec3) -> Vec3 {
         match surface.paint {
             Paint::Bright(index) => {
-                Vec3::from(PALETTE[index % PALETTE.len()].map(f32::from)).powf(2.2)
-                    / 255_f32.powf(2.2)
+                // Each lap starts at another colour, or a grid of bodies would have rows of one.
+                let lap = Random::new((index / PALETTE.len()) as u64).below(256) as usize;
+                let color = PALETTE[(index + lap) % PALETTE.len()];
+                (Vec3::from(color.map(f32::from)) / 255.0).powf(2.2)
             }
             Paint::Machine => Vec3::new(0.07, 0.085, 0.12),
             Paint::Scenery => {

@@ -1,7 +1,7 @@
 //! What rays can meet: the figures in two trees, around an origin that is near the camera.
 
 use anyhow::ensure;
-use sinew_bvh::{BuildOptions, Hit, MAX_PRIMITIVES, Tree, Triangle, WideTree};
+use sinew_bvh::{BuildError, BuildOptions, Hit, MAX_PRIMITIVES, Tree, Triangle, WideTree};
 use sinew_jobs::Jobs;
 use sinew_math::{Aabb, DVec3, Pose, Ray, Vec3};
 use sinew_physics::ShapeView;
@@ -48,14 +48,12 @@ impl<'a> Stage<'a> {
                 triangles.push(Triangle { vertices });
             });
         }
-        let options = BuildOptions::default();
-        let bounds = |solid: &Figure<'_>| solid.shape.bounds(&solid.pose);
-        let boxes: Vec<Aabb> = solids.iter().map(bounds).collect();
+
         Ok(Self {
-            triangle_tree: WideTree::build(&triangles, &options, jobs)?,
+            triangle_tree: WideTree::build(&triangles, &BuildOptions::default(), jobs)?,
             triangles,
 
-            solid_tree: WideTree::build(&boxes, &options, jobs)?,
+            solid_tree: solid_tree(&solids, jobs)?,
             solids,
         })
     }
@@ -65,6 +63,28 @@ impl<'a> Stage<'a> {
         let mut marks = marks.iter();
         self.triangles.retain(|_| marks.next() != Some(&true));
         self.triangle_tree = WideTree::build(&self.triangles, &BuildOptions::default(), jobs)?;
+        Ok(())
+    }
+
+    /// Takes away the solid scenery, such as a static box, that `least` or more of the rays meet.
+    pub fn lift_solids(
+        &mut self,
+        rays: impl Iterator<Item = Ray>,
+        least: usize,
+        jobs: &dyn Jobs,
+    ) -> anyhow::Result<()> {
+        let mut counts = vec![0; self.solids.len()];
+        for ray in rays {
+            self.solid_tree.visit_ray(&ray, |candidate| {
+                let is_met = self.meet_solid(candidate.index, &ray).is_some();
+                counts[candidate.index as usize] += usize::from(is_met);
+                f32::INFINITY
+            })?;
+        }
+        let mut counts = counts.into_iter();
+        self.solids
+            .retain(|solid| counts.next() < Some(least) || solid.paint != Paint::Scenery);
+        self.solid_tree = solid_tree(&self.solids, jobs)?;
         Ok(())
     }
 
@@ -120,6 +140,14 @@ impl<'a> Stage<'a> {
             paint,
         })
     }
+}
+
+fn solid_tree(solids: &[Figure<'_>], jobs: &dyn Jobs) -> Result<WideTree<Aabb>, BuildError> {
+    let boxes: Vec<Aabb> = solids
+        .iter()
+        .map(|solid| solid.shape.bounds(&solid.pose))
+        .collect();
+    WideTree::build(&boxes, &BuildOptions::default(), jobs)
 }
 
 /// Whether a face is too steep to be a floor, a ceiling or a roof.

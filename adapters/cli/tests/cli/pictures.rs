@@ -77,6 +77,31 @@ fn one_body_is_seen_in_a_vast_level_far_out_though_another_has_fallen_off() {
 }
 
 #[test]
+fn a_body_is_seen_in_a_closed_room_of_static_boxes() {
+    let slabs = (0..6).map(|side| {
+        let (mut position, mut half_extents) = ([0.0; 3], [2.0; 3]);
+        position[side / 2] = if side % 2 == 0 { -2.0 } else { 2.0 };
+        half_extents[side / 2] = 0.2;
+        json!({"position": position, "shape": {"box": {"half_extents": half_extents}}})
+    });
+    let room = json!({"kind": "static", "colliders": slabs.collect::<Vec<_>>()});
+    let folder = Folder::with(&[(
+        "a.json",
+        &json!({"bodies": [room, ball([0.0; 3])]}).to_string(),
+    )]);
+    folder.output(&format!("run a.json --ticks 100 {SMALL}"));
+    let (bodies, scenery) = shares(&folder);
+    assert!(bodies > 0.005 && scenery > 0.05, "{bodies} {scenery}");
+}
+
+#[test]
+fn a_prop_fills_the_picture() {
+    let folder = Folder::with(&[("a.obj", &shell(0.01, 0.0, 0.02, false))]);
+    folder.output(&format!("trace a.obj {SMALL}"));
+    assert!(shares(&folder).1 > 0.1, "{:?}", shares(&folder));
+}
+
+#[test]
 fn trace_draws_the_level_and_its_rays() {
     let rays = json!([{"origin": [0, 5, 0], "direction": [1, -1, 0]}]).to_string();
     let folder = Folder::with(&[("a.obj", FLOOR), ("rays.json", &rays)]);
