@@ -1,0 +1,112 @@
+//! Works out the hashes that every target, SIMD level, profile and thread count must agree on.
+
+use std::error::Error;
+
+use sinew_bvh::{BuildMethod, BuildOptions, Sphere, Tree, Triangle, WideTree};
+use sinew_jobs::Jobs;
+use sinew_math::{Aabb, Random, Ray, SimdLevel};
+use sinew_samples::Sample;
+use sinew_state::StateHasher;
+
+const TICKS: u32 = 200;
+
+/// The name and hash of each check: every sample, then the trees.
+///
+/// # Errors
+///
+/// If anything is refused, which nothing should be.
+pub fn hashes(
+    level: SimdLevel,
+    jobs: &dyn Jobs,
+) -> Result<Vec<(&'static str, u64)>, Box<dyn Error>> {
+    let samples = Sample::ALL
+        .iter()
+        .map(|sample| Ok((sample.name(), play(sample, level, jobs)?)));
+    samples
+        .chain([trees(level, jobs).map(|hash| ("trees", hash))])
+        .collect()
+}
+
+/// Steps a sample, with a rewind in the middle, and casts rays at its bodies as it goes.
+fn play(sample: &Sample, level: SimdLevel, jobs: &dyn Jobs) -> Result<u64, Box<dyn Error>> {
+    let (mut world, mut hasher, mut random) = (sample.build()?, StateHasher::new(), Random::new(1));
+    world.set_simd_level(level);
+    let mut snapshot = world.snapshot();
+    for tick in 0..TICKS {
+        match tick {
+            90 => world.snapshot_into(&mut snapshot),
+            100 => world.restore(&snapshot),
+            _ => {}
+        }
+        world.step_with(1.0 / 60.0, jobs)?;
+        if tick % 10 == 9 {
+            hasher.write(world.hash());
+            for body in world.bodies().step_by(16) {
+                let origin = body.position() + random.in_cube(3.0).as_dvec3();
+                if let Some(hit) = world.cast_ray(origin, random.direction(), 50.0)? {
+                    hasher.write(hit.body.to_bits());
+                    hasher.write_f64s(&hit.position.to_array());
+                    hasher.write_f32s(&hit.normal.to_array());
+                }
+            }
+        }
+    }
+    Ok(hasher.finish())
+}
+
+/// Builds a soup of triangles by each method, and puts each kind of query to it.
+fn trees(level: SimdLevel, jobs: &dyn Jobs) -> Result<u64, Box<dyn Error>> {
+    let (mut hasher, mut random) = (StateHasher::new(), Random::new(2));
+    let triangle = |_| {
+        let center = random.in_cube(30.0);
+        Triangle {
+            vertices: [(); 3].map(|()| center + random.in_cube(2.0)),
+        }
+    };
+    let soup: Vec<_> = (0..20_000).map(triangle).collect();
+    for method in [
+        BuildMethod::Morton,
+        BuildMethod::BinnedSah,
+        BuildMethod::Insertion,
+    ] {
+        let tree = WideTree::build(
+            &soup,
+            &BuildOptions::default()
+                .with_method(method)
+                .with_simd_level(level),
+            jobs,
+        )?;
+        tree.as_bytes().iter().for_each(|&byte| hasher.write(byte));
+        for _ in 0..2_000 {
+            let (point, direction) = (random.in_cube(35.0), random.direction());
+            let ray = tree.cast_ray(&Ray::new(point, direction))?;
+            let sweep = tree.cast_box(&Aabb::from_center(point, [0.2; 3]), direction * 5.0)?;
+            let nearest = tree
+                .nearest_point(point, 9.0)?
+                .map(|near| (near.index, near.distance));
+            for (index, distance) in [ray, sweep]
+                .into_iter()
+                .flatten()
+                .map(|hit| (hit.index, hit.distance))
+                .chain(nearest)
+            {
+                hasher.write(index);
+                hasher.write_f32s(&[distance]);
+            }
+            let mut near = Vec::new();
+            tree.collect(&Sphere::new(point, 2.0)?, &mut near);
+            near.into_iter().for_each(|index| hasher.write(index));
+        }
+    }
+    Ok(hasher.finish())
+}
+
+/// The hash with this index, or zero past the last: all that a bare wasm module can hand over.
+#[cfg(target_arch = "wasm32")]
+#[expect(unsafe_code, reason = "the export's name is this module's only one")]
+#[unsafe(no_mangle)]
+extern "C" fn same_bits_hash(index: usize) -> u64 {
+    static HASHES: std::sync::LazyLock<Vec<(&str, u64)>> =
+        std::sync::LazyLock::new(|| hashes(SimdLevel::best(), &sinew_jobs::Serial).unwrap());
+    HASHES.get(index).map_or(0, |&(_, hash)| hash)
+}
