@@ -1,11 +1,12 @@
 //! Axis-aligned boxes.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::{DVec3, Vec3};
 
 /// An axis-aligned box. Its faces belong to it, so boxes that touch overlap.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Aabb {
     /// The corner with the least coordinates.

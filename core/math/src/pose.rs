@@ -3,11 +3,13 @@
 use core::ops::Mul;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::{DVec3, Rotation, Vec3};
 
 /// A position and rotation in the world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[repr(C)]
 pub struct Pose {
     /// Where the local origin is.
@@ -55,6 +57,15 @@ impl Pose {
     pub fn relative_to(&self, origin: DVec3) -> Transform {
         Transform::new((self.position - origin).as_vec3(), self.rotation)
     }
+
+    /// `other`, in the frame of this pose.
+    #[inline]
+    pub fn inverse_mul(&self, other: &Self) -> Transform {
+        Transform::new(
+            self.to_local(other.position),
+            self.rotation.inverse() * other.rotation,
+        )
+    }
 }
 
 /// The world pose of something that is placed relative to this one.
@@ -71,7 +82,8 @@ impl Mul<Transform> for Pose {
 }
 
 /// A rotation, then a translation, over a distance that `f32` can hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[repr(C)]
 pub struct Transform {
     /// Where the local origin goes.
@@ -119,6 +131,16 @@ impl Transform {
             rotation * (other.translation - self.translation),
             rotation * other.rotation,
         )
+    }
+}
+
+/// `a * b` applies `b`, then `a`.
+impl Mul for Transform {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        Self::new(self * other.translation, self.rotation * other.rotation)
     }
 }
 

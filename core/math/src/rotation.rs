@@ -3,6 +3,7 @@
 use core::ops::Mul;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use crate::{DVec3, Mat3, Vec3, sqrt};
 
@@ -10,7 +11,8 @@ use crate::{DVec3, Mat3, Vec3, sqrt};
 ///
 /// glam's `Quat` gives different bits on different targets, and with different features of glam.
 /// This type does not. It converts to and from `Quat`, and `[x, y, z, w]`, without changing a bit.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
+#[serde(from = "[f32; 4]", into = "[f32; 4]")]
 #[repr(C)]
 pub struct Rotation {
     vector: Vec3,
@@ -48,6 +50,60 @@ impl Rotation {
             vector: turn * sine_over_angle,
             scalar: cosine,
         }
+    }
+
+    /// The shortest turn that takes the unit vector `from` to the unit vector `to`.
+    pub fn from_arc(from: Vec3, to: Vec3) -> Self {
+        // Twice the turn to the halfway direction, which stays exact for nearly opposite vectors.
+        let half = (from + to)
+            .try_normalize()
+            .filter(|_| from.distance_squared(-to) > 1e-10);
+        match half {
+            Some(half) => Self {
+                vector: from.cross(half),
+                scalar: from.dot(half),
+            }
+            .normalize(),
+            None => Self {
+                vector: from.any_orthonormal_vector(),
+                scalar: 0.0,
+            },
+        }
+    }
+
+    /// The rotation whose matrix this is. The columns must be of unit length and right-handed.
+    pub fn from_matrix(matrix: &Mat3) -> Self {
+        // Each row is the quaternion times four of its components. The largest is the most exact.
+        let Mat3 {
+            x_axis: x,
+            y_axis: y,
+            z_axis: z,
+        } = *matrix;
+        let rows = [
+            [1.0 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y],
+            [x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y, z.x - x.z],
+            [z.x + x.z, y.z + z.y, 1.0 - x.x - y.y + z.z, x.y - y.x],
+            [y.z - z.y, z.x - x.z, x.y - y.x, 1.0 + x.x + y.y + z.z],
+        ];
+        let best = (0..3).fold(3, |best, row| {
+            if rows[row][row] > rows[best][best] {
+                row
+            } else {
+                best
+            }
+        });
+        Self::from(rows[best]).normalize()
+    }
+
+    /// The axis, as long as the angle, which is at most half a turn.
+    pub fn to_scaled_axis(self) -> Vec3 {
+        let sine = sqrt(self.vector.length_squared());
+        let scale = if sine > 1e-6 {
+            2.0 * libm::atan2f(sine, self.scalar.abs()) / sine
+        } else {
+            2.0
+        };
+        self.vector * if self.scalar < 0.0 { -scale } else { scale }
     }
 
     /// The components `[x, y, z, w]`.

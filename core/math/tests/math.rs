@@ -170,3 +170,18 @@ fn gathered_lanes_compute_the_bits_of_scalars_and_scatter_back_at_every_level() 
         assert_eq!(actual, expected, "{}", level.name());
     }
 }
+
+#[test]
+fn a_rotation_comes_back_from_its_matrix_its_scaled_axis_and_its_arc() {
+    let mut random = Random::new(9);
+    for _ in 0..2_000 {
+        let (axis, angle) = (random.direction(), random.in_cube(3.1).x);
+        let (rotation, probe) = (Rotation::from_axis_angle(axis, angle), random.direction());
+        assert!(rotation.to_scaled_axis().distance(axis * angle) < 1e-5);
+        let again = Rotation::from_matrix(&rotation.to_matrix());
+        assert!((again * probe).distance(rotation * probe) < 1e-5);
+        for to in [axis, probe, -probe] {
+            assert!((Rotation::from_arc(probe, to) * probe).distance(to) < 1e-4);
+        }
+    }
+}

@@ -67,16 +67,8 @@ impl<T> Arena<T> {
     ///
     /// If the handle's index is in use, or not below [`MAX_HANDLES`].
     pub fn insert_at(&mut self, handle: Handle<T>, value: T) -> Result<u32, HandleError> {
+        self.vacancy(handle)?;
         let index = handle.index();
-        if index >= MAX_HANDLES {
-            return Err(HandleError::OutOfRange(index));
-        }
-        if self.live.contains(index) {
-            return Err(HandleError::InUse(index));
-        }
-        if index as usize >= self.entries.len() {
-            self.entries.resize(index as usize + 1, Entry::default());
-        }
         let slot = self.values.insert(value);
         self.entries[index as usize] = Entry {
             generation: handle.generation(),
@@ -140,6 +132,11 @@ impl<T> Arena<T> {
         self.slot(handle).map(|slot| &mut self.values[slot])
     }
 
+    /// Every slot, free ones included, for work on many at once.
+    pub fn slots_mut(&mut self) -> &mut [T] {
+        self.values.slots_mut()
+    }
+
     /// How many values there are.
     pub fn len(&self) -> usize {
         self.values.len()
@@ -153,6 +150,46 @@ impl<T> Arena<T> {
     /// One more than the highest slot that has been given out.
     pub fn slot_count(&self) -> usize {
         self.values.slots().len()
+    }
+
+    /// For each free index that has been used, the handle that it will get next. A saved file
+    /// holds these, so that stale handles stay stale.
+    pub fn retired(&self) -> impl Iterator<Item = Handle<T>> {
+        (0..)
+            .zip(&self.entries)
+            .filter(|&(index, entry)| entry.generation != 0 && !self.live.contains(index))
+            .map(|(index, entry)| Handle::new(index, entry.generation))
+    }
+
+    /// Makes `next` the handle that its free index will get. It undoes [`retired`](Self::retired).
+    ///
+    /// # Errors
+    ///
+    /// If the index is in use, or not below [`MAX_HANDLES`].
+    pub fn retire(&mut self, next: Handle<T>) -> Result<(), HandleError> {
+        self.vacancy(next)?.generation = next.generation();
+        Ok(())
+    }
+
+    fn vacancy(&mut self, handle: Handle<T>) -> Result<&mut Entry, HandleError> {
+        let index = handle.index();
+        if index >= MAX_HANDLES {
+            return Err(HandleError::OutOfRange(index));
+        }
+        if self.live.contains(index) {
+            return Err(HandleError::InUse(index));
+        }
+        if index as usize >= self.entries.len() {
+            self.entries.resize(index as usize + 1, Entry::default());
+        }
+        Ok(&mut self.entries[index as usize])
+    }
+
+    /// The slots of the values, in the order of their handles.
+    pub fn slots(&self) -> impl Iterator<Item = u32> {
+        self.live
+            .iter()
+            .map(|index| self.entries[index as usize].slot)
     }
 
     /// The handles and their values, in the order of the handles.

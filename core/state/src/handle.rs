@@ -2,6 +2,8 @@
 
 use core::{cmp::Ordering, fmt, hash, marker::PhantomData};
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// How many values an [`Arena`](crate::Arena) holds at most. Every handle's index is below it.
 pub const MAX_HANDLES: u32 = 1 << 22;
 
@@ -82,6 +84,20 @@ impl<T> hash::Hash for Handle<T> {
 impl<T> fmt::Debug for Handle<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}v{}", self.index, self.generation)
+    }
+}
+
+/// As its index and its generation.
+impl<T> Serialize for Handle<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.index, self.generation).serialize(serializer)
+    }
+}
+
+impl<'de, T> Deserialize<'de> for Handle<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Deserialize::deserialize(deserializer)
+            .map(|(index, generation)| Self::new(index, generation))
     }
 }
 

@@ -47,6 +47,18 @@ impl StateHasher {
         }
     }
 
+    /// Adds bytes, and their number.
+    pub fn write_bytes(&mut self, bytes: &[u8]) {
+        self.write(bytes.len() as u64);
+        let (words, rest) = bytes.as_chunks();
+        for &word in words {
+            self.write(u64::from_le_bytes(word));
+        }
+        for &byte in rest {
+            self.write(byte);
+        }
+    }
+
     /// The hash of all that was written.
     #[inline]
     pub fn finish(&self) -> u64 {

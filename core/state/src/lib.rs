@@ -25,6 +25,7 @@ extern crate alloc;
 
 mod arena;
 mod bit_set;
+mod file;
 mod handle;
 mod hash;
 #[cfg(feature = "laws")]
@@ -35,6 +36,7 @@ mod shared_table;
 
 pub use arena::Arena;
 pub use bit_set::BitSet;
+pub use file::{FileError, FileFormat};
 pub use handle::{Handle, HandleError, MAX_HANDLES};
 pub use hash::StateHasher;
 pub use pool::Pool;

@@ -129,3 +129,33 @@ fn the_hash_changes_with_any_bit_with_order_and_with_length() {
         }
     }
 }
+
+#[test]
+fn a_file_is_refused_when_any_byte_is_changed_or_cut_or_it_is_too_new() {
+    use sinew_state::{FileError, FileFormat};
+    let format = FileFormat::new("list", *b"SINEWLST", 2);
+    let bytes = format.write(&[3_u32, 400, 5]).unwrap();
+    let (version, payload) = format.open(&bytes).unwrap();
+    assert_eq!(
+        (version, FileFormat::decode(payload)),
+        (2, Ok([3_u32, 400, 5]))
+    );
+    assert_eq!(
+        FileFormat::decode::<[u32; 2]>(payload),
+        Err(FileError::Contents)
+    );
+    for index in 0..bytes.len() {
+        let mut changed = bytes.clone();
+        changed[index] ^= 3;
+        assert!(format.open(&changed).is_err(), "byte {index}");
+        assert!(format.open(&bytes[..index]).is_err(), "{index} bytes");
+    }
+    let older = FileFormat::new("list", *b"SINEWLST", 1);
+    assert_eq!(
+        older.open(&bytes),
+        Err(FileError::Version {
+            found: 2,
+            newest: 1
+        })
+    );
+}
