@@ -168,6 +168,18 @@ impl<'a, P: Primitive> Hierarchy for View<'a, P> {
         self.0.packs().pack(link)
     }
 
+    #[inline(always)]
+    fn address(self, link: Link) -> *const u8 {
+        let node = self
+            .0
+            .outline
+            .forks
+            .as_ptr()
+            .wrapping_add(link.0 as usize)
+            .cast();
+        core::hint::select_unpredictable(link.is_leaf(), self.0.packs().address(link), node)
+    }
+
     fn holds(self, link: Link) -> bool {
         if link.is_leaf() {
             self.0.packs().holds(link)

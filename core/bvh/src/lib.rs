@@ -38,6 +38,7 @@ mod dynamic;
 mod error;
 mod inspect;
 mod limits;
+mod native;
 mod packs;
 mod primitive;
 mod query;

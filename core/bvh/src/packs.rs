@@ -93,6 +93,13 @@ impl<'a, P: Primitive> Packs<'a, P> {
         (self.pack_at(first, length), rest)
     }
 
+    #[inline(always)]
+    pub fn address(self, leaf: Link) -> *const u8 {
+        self.bytes
+            .as_ptr()
+            .wrapping_add(leaf.first() * Self::STRIDE)
+    }
+
     pub fn holds(self, leaf: Link) -> bool {
         leaf.count() > 0 && leaf.first() + leaf.count() <= self.count
     }

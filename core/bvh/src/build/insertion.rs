@@ -53,7 +53,9 @@ pub fn split<S: Simd>(simd: S, items: &[Item]) -> Option<usize> {
             extent = extent.union(item.load(simd));
         }
         from = at;
-        let cost = cost + extent.half_area() * at as f32;
+        // Among boxes that are all alike every cut costs the same, and the most even one should win.
+        let imbalance = (2 * at).abs_diff(items.len()) as f32 / items.len() as f32;
+        let cost = (cost + extent.half_area() * at as f32 + 1e-30) * (1.0 + imbalance / 64.0);
         if cost < least {
             (least, best) = (cost, Some(at));
         }

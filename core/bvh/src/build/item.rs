@@ -1,11 +1,16 @@
 //! A primitive during a build: its box, laid out so that a union is one instruction.
 
 use bytemuck::{Pod, Zeroable};
-use sinew_math::simd::{self, Simd, f32x4, f32x8, prelude::*};
+use sinew_math::simd::{Simd, f32x4, f32x8, prelude::*};
 use sinew_math::{Aabb, Vec3};
+
+use crate::native;
 
 /// Set in the two integers, so that they read as ordinary floats: subnormal ones are slow.
 const TAG: u32 = 1 << 30;
+
+/// How far apart lane 3 of [`Extent::center`] is for two items, one twice the size of the other.
+pub const DOUBLING: f32 = (1 << 23) as f32;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(32))]
@@ -13,19 +18,21 @@ pub struct Item {
     min: Vec3,
     index: u32,
     negated_max: Vec3,
-    /// Belongs to the build method. It is below 2³⁰.
+    /// At first a float: the logarithm of the size, in units of [`DOUBLING`]. A build method may
+    /// put a number of its own here, below 2³⁰.
     key: u32,
 }
 
 impl Item {
     #[inline]
     pub fn new(index: u32, bounds: &Aabb) -> Self {
+        let size = bounds.size().element_sum().abs();
         // Neither sum can be -0, so no target can pick a different zero later.
         Self {
             min: bounds.min + 0.0,
             index: index | TAG,
             negated_max: 0.0 - bounds.max,
-            key: TAG,
+            key: (size.to_bits() as f32 + 2.0).to_bits(),
         }
     }
 
@@ -49,10 +56,11 @@ impl Item {
         Aabb::new(self.min, 0.0 - self.negated_max)
     }
 
-    /// Twice the centre.
+    /// One lane of [`Extent::center`].
     #[inline(always)]
-    pub fn center(&self) -> Vec3 {
-        self.min - self.negated_max
+    pub fn center(&self, lane: usize) -> f32 {
+        let lanes: &[f32; 8] = bytemuck::cast_ref(self);
+        lanes[lane % 4] - lanes[lane % 4 + 4]
     }
 
     #[inline(always)]
@@ -73,10 +81,10 @@ impl<S: Simd> Extent<S> {
 
     #[inline(always)]
     pub fn union(self, other: Self) -> Self {
-        Self(simd::min(self.0, other.0))
+        Self(native::min(self.0, other.0))
     }
 
-    /// Twice the centre.
+    /// Twice the centre. For one item, lane 3 falls as its size grows.
     #[inline(always)]
     pub fn center(self) -> f32x4<S> {
         let (min, negated_max) = self.0.split();
@@ -84,9 +92,15 @@ impl<S: Simd> Extent<S> {
     }
 
     #[inline(always)]
-    pub fn half_area(self) -> f32 {
+    pub fn negated_size(self) -> [f32; 3] {
         let (min, negated_max) = self.0.split();
         let [x, y, z, _] = (min + negated_max).to_array();
+        [x, y, z]
+    }
+
+    #[inline(always)]
+    pub fn half_area(self) -> f32 {
+        let [x, y, z] = self.negated_size();
         x * y + z * (x + y)
     }
 }
@@ -98,8 +112,8 @@ pub fn center_range<S: Simd>(simd: S, items: &[Item]) -> (f32x4<S>, f32x4<S>) {
     let mut high = f32x4::splat(simd, f32::NEG_INFINITY);
     for item in items {
         let center = item.load(simd).center();
-        low = low.simd_lt(center).select(low, center);
-        high = high.simd_gt(center).select(high, center);
+        low = native::min(low, center);
+        high = native::max(high, center);
     }
     (low, high)
 }

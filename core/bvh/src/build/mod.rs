@@ -9,5 +9,6 @@ mod outline;
 mod sah;
 
 pub use input::{Indexed, Input};
+pub use item::{Extent, Item};
 pub use options::{BuildMethod, BuildOptions};
 pub use outline::{Fork, Outline};

@@ -9,6 +9,13 @@ use super::item::{Item, center_range};
 
 const BITS: usize = 10;
 
+/// Gives all the items one code.
+pub fn prepare(items: &mut [Item]) {
+    for item in items {
+        item.set_key(0);
+    }
+}
+
 /// Says how many items go to the first child. Gives `None` if they all have one centre.
 ///
 /// Items that share one code, as all do at the start, are given new codes on a grid of their own.

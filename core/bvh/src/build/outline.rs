@@ -70,8 +70,10 @@ impl Outline {
                 *item = Item::new(index as u32, &input.get(index).enclosure());
             }
         });
-        if options.method == BuildMethod::Insertion {
-            insertion::arrange(&mut items, options.simd_level)?;
+        match options.method {
+            BuildMethod::BinnedSah => {}
+            BuildMethod::Morton => morton::prepare(&mut items),
+            BuildMethod::Insertion => insertion::arrange(&mut items, options.simd_level)?,
         }
         let outline = Self::grow(&mut items, options, &mut crew.team(jobs));
         Ok((outline, Order(items)))

@@ -3,8 +3,9 @@
 use sinew_math::{Aabb, dispatch};
 
 use super::node::{Entry, MIN_FILL, Place, cost};
+use super::place;
+use super::split::Grouping;
 use super::store::Store;
-use super::{place, split};
 use crate::query::WIDTH;
 
 impl Store {
@@ -59,18 +60,13 @@ impl Store {
 
         let mut entries = [entry; WIDTH + 1];
         entries[..WIDTH].copy_from_slice(&self.entries::<WIDTH>(node));
-        let moving = split::cheapest(&entries);
+        let halves = self.group(&entries, 2);
         let sibling = self.new_node(note.level);
         self.clear(node);
-        for (index, entry) in entries.iter().enumerate() {
-            self.push(
-                if moving >> index & 1 == 0 {
-                    node
-                } else {
-                    sibling
-                },
-                entry,
-            );
+        for (half, node) in [node, sibling].into_iter().enumerate() {
+            for member in halves.members(half) {
+                self.push(node, &entries[member]);
+            }
         }
 
         let (kept, moved) = (self.settle(node), self.settle(sibling));
@@ -84,6 +80,10 @@ impl Store {
             self.push(root, &moved);
             self.bounds = self.settle(root).bounds;
         }
+    }
+
+    pub fn group(&self, entries: &[Entry], groups: usize) -> Grouping {
+        dispatch!(self.simd_level, simd => Grouping::new(simd, entries, groups))
     }
 
     /// Accepts a node's entries as well chosen, and gives the entry that leads to it.

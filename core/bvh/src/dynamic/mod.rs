@@ -7,6 +7,7 @@ mod edit;
 mod node;
 mod pairs;
 mod place;
+mod regroup;
 mod split;
 mod store;
 mod update;
@@ -80,6 +81,7 @@ impl DynamicTree {
             value,
         };
         self.store.insert(entry, 0);
+        self.store.tend(self.store.leaves[slot].node());
         Ok(LeafId(handle))
     }
 

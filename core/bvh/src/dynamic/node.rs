@@ -125,6 +125,8 @@ pub struct Note {
     pub place: Place,
     /// Its least [`cost`] since its entries were last chosen.
     pub settled_cost: f32,
+    /// How often its children have changed since they were last regrouped.
+    pub churn: u8,
     /// Zero if it holds leaves.
     pub level: u8,
     /// How many entries it has. Zero if it is free.
@@ -137,7 +139,12 @@ pub struct Note {
 /// are still grouped with their neighbours.
 #[inline(always)]
 pub fn cost(bounds: &Aabb) -> f32 {
-    let Vec3 { x, y, z } = bounds.size();
+    cost_of_size(bounds.size().to_array())
+}
+
+/// [`cost`], from a box's size or its negation.
+#[inline(always)]
+pub fn cost_of_size([x, y, z]: [f32; 3]) -> f32 {
     let length = x + y + z;
     x * y + z * (x + y) + length * length * LENGTH_WEIGHT
 }

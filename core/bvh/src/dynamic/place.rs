@@ -1,10 +1,11 @@
 //! Finds where a new entry adds least to the tree's cost, by branch and bound.
 
 use sinew_math::Aabb;
-use sinew_math::simd::{self, Simd, f32x8, prelude::*};
+use sinew_math::simd::{Simd, f32x8, prelude::*};
 
 use super::node::{MAX_LEVELS, Node, costs};
 use super::store::Store;
+use crate::native;
 use crate::query::{LaneSet, Rows, WIDTH, lanes_of};
 
 /// How many nodes a search may open. Only a heap of boxes on one spot needs more, and there one
@@ -70,8 +71,8 @@ fn costs_with<S: Simd>(simd: S, node: &Node, bounds: &Aabb) -> (f32x8<S>, f32x8<
     for axis in 0..3 {
         let (low, high) = (node.row(simd, axis), node.row(simd, axis + 3));
         before[axis] = high - low;
-        after[axis] = simd::max(high, f32x8::splat(simd, bounds.max[axis]))
-            - simd::min(low, f32x8::splat(simd, bounds.min[axis]));
+        after[axis] = native::max(high, f32x8::splat(simd, bounds.max[axis]))
+            - native::min(low, f32x8::splat(simd, bounds.min[axis]));
     }
     (costs(before), costs(after))
 }

@@ -66,17 +66,17 @@ impl Store {
             at += 1;
             self.notes[node as usize].is_queued = false;
             let bounds = self.nodes[node as usize].whole(simd);
-            if bounds == self.recorded(node) {
-                continue;
+            let has_changed = bounds != self.recorded(node);
+            if has_changed {
+                self.record(node, &bounds);
+                if let Some(above) = self.parent(node) {
+                    self.enqueue(above.node());
+                    self.stir(above.node(), 1);
+                }
             }
-            self.record(node, &bounds);
-            let Some(above) = self.parent(node) else {
-                continue;
-            };
-            self.enqueue(above.node());
             let (cost, settled) = (cost(&bounds), &mut self.notes[node as usize].settled_cost);
             *settled = sinew_math::min(cost, *settled);
-            if reshape && cost > WEAR * *settled {
+            if reshape && (cost > WEAR * *settled || self.is_due(node)) {
                 self.worn.push(node);
             }
         }
@@ -86,6 +86,9 @@ impl Store {
     /// Reinserts the entry that does most to enlarge a node, if that is still worn.
     fn repair(&mut self, node: u32) {
         let note = self.note(node);
+        if note.count > 0 && self.is_due(node) {
+            self.regroup(node);
+        }
         let is_live = note.count > 0 && self.parent(node).is_some();
         if !is_live || cost(&self.recorded(node)) <= WEAR * note.settled_cost {
             return;

@@ -49,6 +49,12 @@ impl<'a> Hierarchy for View<'a> {
         (&self.nodes[link.first()], Link::EMPTY)
     }
 
+    #[inline(always)]
+    fn address(self, link: Link) -> *const u8 {
+        let node = core::hint::select_unpredictable(link.is_leaf(), link.first(), link.0 as usize);
+        self.nodes.as_ptr().wrapping_add(node).cast()
+    }
+
     fn holds(self, link: Link) -> bool {
         let node = if link.is_leaf() {
             link.first()

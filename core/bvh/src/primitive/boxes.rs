@@ -6,7 +6,7 @@ use sinew_math::{Aabb, Ray, Vec3};
 use super::separation::Window;
 use super::{Exact, Primitive};
 use crate::limits::box_in_range;
-use crate::query::{Boxes, Pack, Rows, Slabs};
+use crate::query::{Boxes, LaneSet, Pack, Rows, Slabs};
 use crate::{ConvexVolume, Region};
 
 impl Primitive for Aabb {}
@@ -50,20 +50,23 @@ impl Exact for Aabb {
     }
 
     #[inline(always)]
-    fn ray_candidates<S: Simd>(
+    fn meet_ray<S: Simd>(
         simd: S,
-        _: &Ray,
+        ray: &Ray,
         slabs: &Slabs<S>,
         pack: impl Pack,
         limit: f32,
-    ) -> u32 {
-        slabs.enter(simd, pack, limit).0
-    }
-
-    #[inline(always)]
-    fn ray_distance(ray: &Ray, pack: impl Pack, lane: usize) -> Option<f32> {
+        mut hit: impl FnMut(usize, f32),
+    ) {
         let start = Self::new(ray.origin, ray.origin);
-        Window::of_boxes(&start, ray.direction, &pack.primitive(lane), f64::INFINITY).opening()
+        let mut lanes = LaneSet(slabs.enter(simd, pack, limit).0 & pack.filled(simd));
+        while let Some(lane) = lanes.pop() {
+            let window =
+                Window::of_boxes(&start, ray.direction, &pack.primitive(lane), f64::INFINITY);
+            if let Some(distance) = window.opening() {
+                hit(lane, distance);
+            }
+        }
     }
 
     #[inline]

@@ -44,17 +44,16 @@ pub trait Exact: Sized {
 
     fn aim(ray: &Ray) -> Self::Aim;
 
-    /// The lanes that the ray may hit, with no regard to how many are filled.
-    fn ray_candidates<S: Simd>(
+    /// Shows `hit` the lane and the distance of each primitive that the ray meets. Those beyond
+    /// `limit` may be left out.
+    fn meet_ray<S: Simd>(
         simd: S,
         aim: &Self::Aim,
         slabs: &Slabs<S>,
         pack: impl Pack,
         limit: f32,
-    ) -> u32;
-
-    /// Where the ray, taken to have no end, first meets the primitive in `lane`.
-    fn ray_distance(aim: &Self::Aim, pack: impl Pack, lane: usize) -> Option<f32>;
+        hit: impl FnMut(usize, f32),
+    );
 
     /// The share of `travel` after which `moving` first touches it.
     fn sweep_fraction(&self, moving: &Aabb, travel: Vec3) -> Option<f32>;

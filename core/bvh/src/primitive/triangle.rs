@@ -1,13 +1,14 @@
 //! Triangles as primitives. Both faces count.
 
 use bytemuck::{Pod, Zeroable};
-use sinew_math::simd::{self, Simd};
+use sinew_math::simd::Simd;
 use sinew_math::{Aabb, DVec3, Ray, Vec3, clamp};
 
 use super::separation::Window;
 use super::watertight::Shear;
 use super::{Exact, Primitive};
 use crate::limits::point_in_range;
+use crate::native;
 use crate::query::{Boxes, Pack, Rows, Slabs};
 use crate::{ConvexVolume, Region};
 
@@ -117,8 +118,8 @@ impl Exact for Triangle {
         let mut boxes = Boxes::load(simd, pack);
         for axis in 0..3 {
             let (a, b, c) = (boxes.0[axis], boxes.0[axis + 3], pack.row(simd, axis + 6));
-            boxes.0[axis] = simd::min(simd::min(a, b), c);
-            boxes.0[axis + 3] = simd::max(simd::max(a, b), c);
+            boxes.0[axis] = native::min(native::min(a, b), c);
+            boxes.0[axis + 3] = native::max(native::max(a, b), c);
         }
         boxes
     }
@@ -134,19 +135,15 @@ impl Exact for Triangle {
     }
 
     #[inline(always)]
-    fn ray_candidates<S: Simd>(
+    fn meet_ray<S: Simd>(
         simd: S,
         shear: &Shear,
         _: &Slabs<S>,
         pack: impl Pack,
         _: f32,
-    ) -> u32 {
-        shear.candidates(simd, pack)
-    }
-
-    #[inline(always)]
-    fn ray_distance(shear: &Shear, pack: impl Pack, lane: usize) -> Option<f32> {
-        shear.distance(pack, lane)
+        hit: impl FnMut(usize, f32),
+    ) {
+        shear.meet(simd, pack, hit);
     }
 
     #[inline]

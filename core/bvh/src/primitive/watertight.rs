@@ -4,10 +4,11 @@
 //! the same point for every triangle that shares it, so the sheared mesh has no cracks. What is
 //! left is whether a flat triangle covers the origin, and that is decided exactly.
 
-use sinew_math::Ray;
-use sinew_math::simd::{self, Simd, f32x8, prelude::*};
+use sinew_math::simd::{Simd, f32x8, prelude::*};
+use sinew_math::{Ray, max, min};
 
-use crate::query::{Axis, Pack, Rows, lanes_of};
+use crate::native;
+use crate::query::{Axis, LaneSet, Pack, Rows, lanes_of};
 
 /// The frame in which a ray runs along Z.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +30,7 @@ impl Shear {
             [Axis::X, Axis::Y, Axis::Z],
         ];
         let size = ray.direction.abs();
-        let is_z = size.z > sinew_math::max(size.x, size.y);
+        let is_z = size.z > max(size.x, size.y);
         let axes = TURNS[usize::from(size.y > size.x) + 2 * usize::from(is_z)];
         let (origin, direction) = (ray.origin.to_array(), ray.direction.to_array());
         let (x, y, z) = (axes[0] as usize, axes[1] as usize, axes[2] as usize);
@@ -41,49 +42,41 @@ impl Shear {
         }
     }
 
-    /// The lanes whose triangle the ray's line may pass through.
-    ///
-    /// Rounding can turn an edge function into zero, but cannot flip its sign, so none is missed.
+    /// Shows `hit` the lane and the distance of each triangle that the ray meets.
     #[inline(always)]
-    pub fn candidates<S: Simd>(&self, simd: S, pack: impl Rows) -> u32 {
-        let (ax, ay) = self.project_all(simd, pack, 0);
-        let (bx, by) = self.project_all(simd, pack, 3);
-        let (cx, cy) = self.project_all(simd, pack, 6);
+    pub fn meet<S: Simd>(&self, simd: S, pack: impl Pack, mut hit: impl FnMut(usize, f32)) {
+        let [ax, ay, az] = self.project(simd, pack, 0);
+        let [bx, by, bz] = self.project(simd, pack, 3);
+        let [cx, cy, cz] = self.project(simd, pack, 6);
+        // Rounding can turn an edge function into zero, but cannot flip its sign: no hit is lost.
         let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
-        let (least, most) = (simd::min(simd::min(u, v), w), simd::max(simd::max(u, v), w));
-        lanes_of::<S>(least.simd_ge(0.0) | most.simd_le(0.0))
+        let least = native::min(native::min(u, v), w);
+        let most = native::max(native::max(u, v), w);
+        let candidates = lanes_of::<S>(least.simd_ge(0.0) | most.simd_le(0.0));
+
+        let mut lanes = LaneSet(candidates & pack.filled(simd));
+        while let Some(lane) = lanes.pop() {
+            let exact = |values: f32x8<S>| f64::from(values[lane]);
+            let (ax, bx, cx) = (exact(ax), exact(bx), exact(cx));
+            let (ay, by, cy) = (exact(ay), exact(by), exact(cy));
+            // The product of two `f32` is exact in `f64`, so these signs are exact.
+            let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+            let is_inside = min(min(u, v), w) * max(max(u, v), w) >= 0.0;
+            // A triangle that is seen edge-on gives 0 / 0, which fails the comparison below.
+            let depth = u * exact(az) + v * exact(bz) + w * exact(cz);
+            let distance = depth / ((u + v + w) * f64::from(self.speed));
+            if is_inside && distance >= 0.0 {
+                hit(lane, (distance as f32).abs());
+            }
+        }
     }
 
-    /// The distance to the triangle in `lane`, unless it is missed, edge-on or behind.
+    /// The vertices that start at `row`, in the ray's frame.
     #[inline(always)]
-    pub fn distance(&self, pack: impl Pack, lane: usize) -> Option<f32> {
-        let [ax, ay, az] = self.project(pack, lane, 0);
-        let [bx, by, bz] = self.project(pack, lane, 3);
-        let [cx, cy, cz] = self.project(pack, lane, 6);
-        // The product of two `f32` is exact in `f64`, so these signs are exact.
-        let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
-        let least = sinew_math::min(sinew_math::min(u, v), w);
-        let most = sinew_math::max(sinew_math::max(u, v), w);
-        // A triangle that is seen edge-on gives 0 / 0, which fails the comparison below.
-        let distance = (u * az + v * bz + w * cz) / ((u + v + w) * f64::from(self.speed));
-        (least * most >= 0.0 && distance >= 0.0).then_some((distance as f32).abs())
-    }
-
-    #[inline(always)]
-    fn project_all<S: Simd>(&self, simd: S, pack: impl Rows, row: usize) -> (f32x8<S>, f32x8<S>) {
+    fn project<S: Simd>(&self, simd: S, pack: impl Rows, row: usize) -> [f32x8<S>; 3] {
         let x = pack.row(simd, row + self.axes[0] as usize) - self.origin[0];
         let y = pack.row(simd, row + self.axes[1] as usize) - self.origin[1];
         let z = pack.row(simd, row + self.axes[2] as usize) - self.origin[2];
-        (x - z * self.slope[0], y - z * self.slope[1])
-    }
-
-    /// One lane of [`project_all`](Self::project_all), to the bit, and its depth.
-    #[inline(always)]
-    fn project(&self, pack: impl Pack, lane: usize, row: usize) -> [f64; 3] {
-        let x = pack.value(row + self.axes[0] as usize, lane) - self.origin[0];
-        let y = pack.value(row + self.axes[1] as usize, lane) - self.origin[1];
-        let z = pack.value(row + self.axes[2] as usize, lane) - self.origin[2];
-        let (x, y) = (x - z * self.slope[0], y - z * self.slope[1]);
-        [f64::from(x), f64::from(y), f64::from(z)]
+        [x - z * self.slope[0], y - z * self.slope[1], z]
     }
 }

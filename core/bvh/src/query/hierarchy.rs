@@ -1,8 +1,9 @@
 //! What a query sees of a tree.
 
-use sinew_math::simd::{self, Simd, f32x8, mask32x8, prelude::*};
+use sinew_math::simd::{Simd, f32x8, mask32x8, prelude::*};
 use sinew_math::{Aabb, Vec3};
 
+use crate::native;
 use crate::primitive::Exact;
 use crate::{MAX_LEAF_SIZE, Primitive};
 
@@ -56,6 +57,15 @@ pub trait Rows: Copy {
 /// The boxes of a node's children, and the ways to them.
 pub trait Node: Rows {
     fn link(self, lane: usize) -> Link;
+
+    #[inline(always)]
+    fn links(self) -> [u32; WIDTH] {
+        let mut links = [0; WIDTH];
+        for (lane, link) in links.iter_mut().enumerate() {
+            *link = self.link(lane).0;
+        }
+        links
+    }
 }
 
 /// Up to eight primitives. Lanes that are not filled hold anything.
@@ -94,6 +104,9 @@ pub trait Hierarchy: Copy {
 
     /// The first pack of a leaf that is not empty, and the rest of the leaf.
     fn pack(self, link: Link) -> (Self::Pack, Link);
+
+    /// Where the child's bytes start, for a prefetch.
+    fn address(self, link: Link) -> *const u8;
 
     /// Whether `link` can be followed. Only a validator needs to ask.
     fn holds(self, link: Link) -> bool;
@@ -154,7 +167,7 @@ impl<S: Simd> Boxes<S> {
         let mut sum = f32x8::splat(simd, 0.0);
         for axis in 0..3 {
             let at = f32x8::splat(simd, point[axis]);
-            let gap = simd::min(simd::max(at, self.0[axis]), self.0[axis + 3]) - at;
+            let gap = native::min(native::max(at, self.0[axis]), self.0[axis + 3]) - at;
             sum += gap * gap;
         }
         sum

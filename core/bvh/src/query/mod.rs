@@ -10,6 +10,7 @@ mod nearest;
 mod ray;
 mod region;
 mod slabs;
+mod stack;
 mod sweep;
 mod tree;
 mod walk;

@@ -1,12 +1,11 @@
 //! Rays.
 
 use sinew_math::simd::{Simd, f32x8};
-use sinew_math::{Aabb, Ray};
+use sinew_math::{Aabb, Ray, Vec3};
 
-use super::slabs::largest;
 use super::walk::{Probe, shorten, walk};
-use super::{Hierarchy, LaneSet, Pack, Rows, Slabs, Task};
-use crate::limits::point_in_range;
+use super::{Hierarchy, Pack, Rows, Slabs, Task};
+
 use crate::{MAX_COORDINATE, Primitive, QueryError};
 
 /// A primitive that a ray or a swept box meets.
@@ -42,10 +41,15 @@ pub struct Cast<'a, V, const ORDERED: bool> {
 impl<'a, V, const ORDERED: bool> Cast<'a, V, ORDERED> {
     #[inline(always)]
     pub fn new(ray: &'a Ray, visit: V) -> Result<Self, QueryError> {
-        let speed = largest(ray.direction.abs());
-        if !point_in_range(ray.origin) {
+        // Sizes compare as their bits do, and a NaN has the greatest bits of all.
+        let size = |vector: Vec3| {
+            let [x, y, z] = vector.abs().to_array();
+            x.to_bits().max(y.to_bits()).max(z.to_bits())
+        };
+        let (least, most) = ((1.0 / MAX_COORDINATE).to_bits(), MAX_COORDINATE.to_bits());
+        if size(ray.origin) > most {
             Err(QueryError::Position)
-        } else if !point_in_range(ray.direction) || speed < 1.0 / MAX_COORDINATE {
+        } else if !(least..=most).contains(&size(ray.direction)) {
             Err(QueryError::Direction)
         } else if ray.max_distance >= 0.0 {
             Ok(Self { ray, visit })
@@ -89,20 +93,24 @@ impl<S: Simd, P: Primitive, V: FnMut(Hit<P>) -> f32, const ORDERED: bool> Probe<
 
     #[inline(always)]
     fn visit(&mut self, simd: S, pack: impl Pack, mut limit: f32) -> f32 {
-        let candidates = P::ray_candidates(simd, &self.aim, &self.slabs, pack, limit);
-        let mut lanes = LaneSet(candidates & pack.filled(simd));
-        while let Some(lane) = lanes.pop() {
-            if let Some(distance) = P::ray_distance(&self.aim, pack, lane)
-                && distance <= limit
-            {
-                let hit = Hit {
-                    distance,
-                    index: pack.index(lane),
-                    primitive: pack.primitive(lane),
-                };
-                limit = shorten(limit, (self.visit)(hit));
-            }
-        }
+        P::meet_ray(
+            simd,
+            &self.aim,
+            &self.slabs,
+            pack,
+            limit,
+            #[inline(always)]
+            |lane, distance| {
+                if distance <= limit {
+                    let hit = Hit {
+                        distance,
+                        index: pack.index(lane),
+                        primitive: pack.primitive(lane),
+                    };
+                    limit = shorten(limit, (self.visit)(hit));
+                }
+            },
+        );
         limit
     }
 }

@@ -5,7 +5,7 @@
     reason = "the margin covers every target's rounding, and no result comes from this test"
 )]
 
-use sinew_math::simd::{Simd, f32x8, prelude::*};
+use sinew_math::simd::{Simd, f32x4, f32x8, prelude::*};
 use sinew_math::{Aabb, Vec3};
 
 use super::{Rows, lanes_of};
@@ -35,26 +35,24 @@ impl<S: Simd> Slabs<S> {
     /// The path of `moving`, through boxes that hold primitives within `scene`.
     #[inline(always)]
     pub fn new(simd: S, moving: &Aabb, velocity: Vec3, scene: &Aabb) -> Self {
-        let margin = (reach(moving) + reach(scene)) * MARGIN + 1e-20;
+        // All three axes at once. The fourth lane repeats the third.
+        let (low, high) = (spread(simd, moving.min), spread(simd, moving.max));
+        let velocity = spread(simd, velocity);
+        let scene = (-spread(simd, scene.min))
+            .max(spread(simd, scene.max))
+            .max(0.0);
+        let margin = greatest((-low).max(high) + scene) * MARGIN + 1e-20;
         let speed = velocity.abs();
-        let least = largest(speed) * LEAST_SLOPE + 1e-24;
-        let zero = [f32x8::splat(simd, 0.0); 3];
-        let mut slabs = Self {
-            pace: zero,
-            entry: zero,
-            exit: zero,
-            backward: [false; 3],
-        };
-        for axis in 0..3 {
-            let pace = (1.0 / sinew_math::max(speed[axis], least)).copysign(velocity[axis]);
-            let low = (moving.min[axis] - margin) * pace;
-            let high = (moving.max[axis] + margin) * pace;
-            slabs.pace[axis] = f32x8::splat(simd, pace);
-            slabs.entry[axis] = f32x8::splat(simd, sinew_math::max(low, high));
-            slabs.exit[axis] = f32x8::splat(simd, sinew_math::min(low, high));
-            slabs.backward[axis] = velocity[axis].is_sign_negative();
+        let least = greatest(speed) * LEAST_SLOPE + 1e-24;
+        let pace = (f32x4::splat(simd, 1.0) / speed.max(least)).copysign(velocity);
+        let (low, high) = ((low - margin) * pace, (high + margin) * pace);
+        let backward = pace.simd_lt(0.0).to_bitmask();
+        Self {
+            pace: splat_each(simd, pace),
+            entry: splat_each(simd, low.max(high)),
+            exit: splat_each(simd, low.min(high)),
+            backward: [backward & 1 != 0, backward & 2 != 0, backward & 4 != 0],
         }
-        slabs
     }
 
     /// The lanes that may be touched by time `limit`, and a time before which each is not.
@@ -84,14 +82,24 @@ impl<S: Simd> Slabs<S> {
     }
 }
 
-/// The size of the largest coordinate in a box, or zero if it is empty.
 #[inline(always)]
-fn reach(bounds: &Aabb) -> f32 {
-    let (low, high) = (largest(-bounds.min), largest(bounds.max));
-    sinew_math::max(sinew_math::max(low, high), 0.0)
+fn spread<S: Simd>(simd: S, vector: Vec3) -> f32x4<S> {
+    f32x4::load_array(simd, [vector.x, vector.y, vector.z, vector.z])
+}
+
+/// The greatest lane, in every lane.
+#[inline(always)]
+fn greatest<S: Simd>(lanes: f32x4<S>) -> f32x4<S> {
+    let pairs = lanes.max(lanes.rotate_elements_left::<1>());
+    pairs.max(pairs.rotate_elements_left::<2>())
 }
 
 #[inline(always)]
-pub fn largest(vector: Vec3) -> f32 {
-    sinew_math::max(sinew_math::max(vector.x, vector.y), vector.z)
+fn splat_each<S: Simd>(simd: S, axes: f32x4<S>) -> [f32x8<S>; 3] {
+    let [x, y, z, _] = axes.to_array();
+    [
+        f32x8::splat(simd, x),
+        f32x8::splat(simd, y),
+        f32x8::splat(simd, z),
+    ]
 }

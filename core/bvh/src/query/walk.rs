@@ -2,8 +2,9 @@
 
 use sinew_math::simd::{Simd, f32x8};
 
+use super::stack::{self, Stack};
 use super::{Hierarchy, LaneSet, Link, Node, Pack, Rows, WIDTH};
-use crate::MAX_DEPTH;
+use crate::native;
 
 /// A limit that ends the walk.
 pub const STOP: f32 = -1.0;
@@ -21,15 +22,25 @@ pub trait Probe<S: Simd> {
     fn visit(&mut self, simd: S, pack: impl Pack, limit: f32) -> f32;
 }
 
-/// A child that is put off: its key in the upper half, so that entries sort as numbers.
-type Entry = u64;
-
-/// Each node on the way down puts off all of its children but one.
-type Stack = heapless::Vec<Entry, { MAX_DEPTH * WIDTH }>;
+#[inline(always)]
+pub fn walk<S: Simd, H: Hierarchy, P: Probe<S>>(simd: S, tree: H, probe: &mut P, limit: f32) {
+    if P::ORDERED {
+        let memory = &mut stack::memory();
+        walk_by(simd, tree, probe, limit, ByKey(Stack::new(memory)));
+    } else {
+        let memory = &mut stack::memory();
+        walk_by(simd, tree, probe, limit, ByLane(Stack::new(memory)));
+    }
+}
 
 #[inline(always)]
-pub fn walk<S: Simd, H: Hierarchy, P: Probe<S>>(simd: S, tree: H, probe: &mut P, mut limit: f32) {
-    let mut stack = Stack::new();
+fn walk_by<S: Simd, H: Hierarchy>(
+    simd: S,
+    tree: H,
+    probe: &mut impl Probe<S>,
+    mut limit: f32,
+    mut order: impl Order,
+) {
     let mut link = tree.root();
     loop {
         if link.is_leaf() {
@@ -44,53 +55,119 @@ pub fn walk<S: Simd, H: Hierarchy, P: Probe<S>>(simd: S, tree: H, probe: &mut P,
         } else {
             let node = tree.node(link);
             let (lanes, keys) = probe.enter(simd, node, limit);
-            if let Some(next) = descend::<S, P>(node, LaneSet(lanes), keys, &mut stack) {
+            if let Some(next) = order.descend(simd, tree, node, LaneSet(lanes), keys) {
                 link = next;
                 continue;
             }
         }
-        link = loop {
-            let Some(entry) = stack.pop() else { return };
-            if !P::ORDERED || f32::from_bits((entry >> 32) as u32) <= limit {
-                break Link(entry as u32);
-            }
+        let Some(next) = order.resume(limit) else {
+            return;
         };
+        link = next;
     }
 }
 
-/// Picks the child to enter now, and puts off the others.
-#[inline(always)]
-fn descend<S: Simd, P: Probe<S>>(
-    node: impl Node,
-    mut lanes: LaneSet,
-    keys: f32x8<S>,
-    stack: &mut Stack,
-) -> Option<Link> {
-    let first = lanes.pop()?;
-    if lanes.0 == 0 {
-        return Some(node.link(first));
+/// The order in which children are entered.
+trait Order {
+    /// Picks the child to enter now, and puts off the others.
+    fn descend<S: Simd, H: Hierarchy>(
+        &mut self,
+        simd: S,
+        tree: H,
+        node: H::Node,
+        lanes: LaneSet,
+        keys: f32x8<S>,
+    ) -> Option<Link>;
+
+    /// The latest child that was put off, and is still wanted.
+    fn resume(&mut self, limit: f32) -> Option<Link>;
+}
+
+/// The lowest lane first. No branch follows the number of children.
+struct ByLane<'a>(Stack<'a, u32>);
+
+impl Order for ByLane<'_> {
+    #[inline(always)]
+    fn descend<S: Simd, H: Hierarchy>(
+        &mut self,
+        simd: S,
+        tree: H,
+        node: H::Node,
+        mut lanes: LaneSet,
+        _: f32x8<S>,
+    ) -> Option<Link> {
+        let next = node.link(lanes.pop()?);
+        if let Some(second) = LaneSet(lanes.0 | 1 << (WIDTH - 1)).pop() {
+            native::prefetch(simd, tree.address(node.link(second)));
+        }
+        self.0.push(
+            native::pick_descending(simd, node.links(), lanes.0 as u8),
+            lanes.0.count_ones() as usize,
+        );
+        Some(next)
     }
-    if !P::ORDERED {
-        let mut next = node.link(first);
+
+    #[inline(always)]
+    fn resume(&mut self, _: f32) -> Option<Link> {
+        self.0.pop().map(Link)
+    }
+}
+
+/// The least key first. An entry has its key in the upper half, so that entries sort as numbers.
+struct ByKey<'a>(Stack<'a, u64>);
+
+impl Order for ByKey<'_> {
+    #[inline(always)]
+    fn descend<S: Simd, H: Hierarchy>(
+        &mut self,
+        simd: S,
+        tree: H,
+        node: H::Node,
+        mut lanes: LaneSet,
+        keys: f32x8<S>,
+    ) -> Option<Link> {
+        let first = lanes.pop()?;
+        let Some(second) = lanes.pop() else {
+            return Some(node.link(first));
+        };
+        let entry =
+            |lane: usize| u64::from(keys[lane].to_bits()) << 32 | u64::from(node.link(lane).0);
+        let sorted = |a: u64, b: u64| (a.min(b), a.max(b));
+        let (a, b) = sorted(entry(first), entry(second));
+        let Some(third) = lanes.pop() else {
+            native::prefetch(simd, tree.address(Link(b as u32)));
+            self.0.push([b], 1);
+            return Some(Link(a as u32));
+        };
+        let (a, c) = sorted(a, entry(third));
+        let (b, c) = sorted(b, c);
+        if lanes.0 == 0 {
+            native::prefetch(simd, tree.address(Link(b as u32)));
+            self.0.push([c, b], 2);
+            return Some(Link(a as u32));
+        }
+        // It pays to keep only the nearest three in order.
+        let (mut a, mut b, mut c) = (a, b, c);
         while let Some(lane) = lanes.pop() {
-            let _ = stack.push(u64::from(next.0));
-            next = node.link(lane);
+            let mut far;
+            (a, far) = sorted(a, entry(lane));
+            (b, far) = sorted(b, far);
+            (c, far) = sorted(c, far);
+            self.0.push([far], 1);
         }
-        return Some(next);
+        self.0.push([c, b], 2);
+        Some(Link(a as u32))
     }
-    let entry = |lane: usize| u64::from(keys[lane].to_bits()) << 32 | u64::from(node.link(lane).0);
-    let base = stack.len();
-    let mut nearest = entry(first);
-    while let Some(lane) = lanes.pop() {
-        let other = entry(lane);
-        let mut carried = nearest.max(other);
-        nearest = nearest.min(other);
-        for earlier in &mut stack[base..] {
-            (*earlier, carried) = (carried.max(*earlier), carried.min(*earlier));
+
+    #[inline(always)]
+    fn resume(&mut self, limit: f32) -> Option<Link> {
+        loop {
+            let entry = self.0.pop()?;
+            if f32::from_bits((entry >> 32) as u32) <= limit {
+                return Some(Link(entry as u32));
+            }
         }
-        let _ = stack.push(carried);
     }
-    Some(Link(nearest as u32))
 }
 
 /// The limit after a visitor has asked for `wanted`. It never grows, and NaN leaves it alone.

@@ -62,11 +62,15 @@ fn emit(outline: &Outline, plans: &[Plan], fork: Link, nodes: &mut Vec<Children>
         bounds: [Aabb::EMPTY; WIDTH],
         links: [Link::EMPTY; WIDTH],
     };
-    let mut count = 0;
+    let mut subtrees = heapless::Vec::<_, WIDTH>::new();
     spread(outline, plans, fork, WIDTH, &mut |link, bounds| {
-        (children.links[count], children.bounds[count]) = (link, bounds);
-        count += 1;
+        _ = subtrees.push((link, bounds));
     });
+    // A search for any hit takes the lanes in order, and small children are the quickest to end it.
+    subtrees.sort_by_key(|(link, bounds)| (!link.is_leaf(), bounds.half_area().to_bits()));
+    for (lane, subtree) in subtrees.into_iter().enumerate() {
+        (children.links[lane], children.bounds[lane]) = subtree;
+    }
     let index = nodes.len();
     nodes.push(children);
     nodes[index].links = children.links.map(|link| {

@@ -16,6 +16,10 @@ use crate::packs::{read_row, read_word, write_word};
 use crate::primitive::Exact;
 use crate::query::{Link, Node, Rows, WIDTH};
 
+/// A link to a node counts these many bytes from the first node, so that following it takes no
+/// multiplication.
+pub const LINK_UNIT: usize = 8;
+
 /// How a [`WideTree`](super::WideTree) stores the boxes of a node's children.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -39,7 +43,12 @@ impl NodeFormat {
     pub(super) fn write(self, children: &Children, bytes: &mut [u8]) {
         let (boxes, links) = bytes.split_at_mut(self.size() - 4 * WIDTH);
         for (lane, link) in children.links.iter().enumerate() {
-            write_word(links, 4 * lane, link.0);
+            let scale = if link.is_leaf() {
+                1
+            } else {
+                self.size() / LINK_UNIT
+            };
+            write_word(links, 4 * lane, link.0 * scale as u32);
         }
         match self {
             Self::Float => write_floats(&children.bounds, boxes),

@@ -1,9 +1,11 @@
 //! A wide tree's bytes, as queries see them.
 
+use core::marker::PhantomData;
+
 use bytemuck::Pod;
 use sinew_math::{Aabb, dispatch};
 
-use super::nodes::{Float, Quantized};
+use super::nodes::{Float, LINK_UNIT, Quantized};
 use super::saved::Header;
 use super::{NodeFormat, WideTree};
 use crate::Primitive;
@@ -27,7 +29,8 @@ impl<P: Primitive, B: AsRef<[u8]>> Source<P> for WideTree<P, B> {
 #[derive(Clone, Copy)]
 struct View<'a, P, N> {
     header: &'a Header,
-    nodes: &'a [N],
+    nodes: &'a [u8],
+    format: PhantomData<N>,
     packs: Packs<'a, P>,
 }
 
@@ -39,7 +42,8 @@ impl<'a, P: Primitive, N: Pod> View<'a, P, N> {
             tree.as_bytes()[Header::SIZE..].split_at(header.nodes * size_of::<N>());
         Self {
             header,
-            nodes: bytemuck::cast_slice(nodes),
+            nodes,
+            format: PhantomData,
             packs: Packs::new(packs, header.primitives),
         }
     }
@@ -67,7 +71,8 @@ where
 
     #[inline(always)]
     fn node(self, link: Link) -> &'a N {
-        &self.nodes[link.0 as usize]
+        let start = link.0 as usize * LINK_UNIT;
+        bytemuck::from_bytes(&self.nodes[start..start + size_of::<N>()])
     }
 
     #[inline(always)]
@@ -75,11 +80,21 @@ where
         self.packs.pack(link)
     }
 
+    #[inline(always)]
+    fn address(self, link: Link) -> *const u8 {
+        let node = self
+            .nodes
+            .as_ptr()
+            .wrapping_add((link.0 as usize).wrapping_mul(LINK_UNIT));
+        core::hint::select_unpredictable(link.is_leaf(), self.packs.address(link), node)
+    }
+
     fn holds(self, link: Link) -> bool {
         if link.is_leaf() {
             self.packs.holds(link)
         } else {
-            (link.0 as usize) < self.nodes.len()
+            let at = link.0 as usize;
+            at < self.nodes.len() / LINK_UNIT && at.is_multiple_of(size_of::<N>() / LINK_UNIT)
         }
     }
 }
