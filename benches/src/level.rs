@@ -14,6 +14,10 @@ pub struct Level {
     pub vertices: Vec<[f32; 3]>,
     /// Three indices for each triangle.
     pub triangles: Vec<[u32; 3]>,
+    /// Where the camera stands.
+    pub eye: Vec3,
+    /// What it looks at.
+    pub target: Vec3,
 }
 
 impl Level {
@@ -34,6 +38,9 @@ impl Level {
                 name: "pandora",
                 vertices: level.vertices().iter().map(Vec3::to_array).collect(),
                 triangles: level.triangles().to_vec(),
+                // Indoors, across the largest hall.
+                eye: Vec3::new(307.0, 261.0, -193.0),
+                target: Vec3::new(720.0, 394.0, -189.0),
             });
         }
         Ok(levels)
@@ -43,6 +50,8 @@ impl Level {
     pub fn town() -> Self {
         let mut level = Self {
             name: "town",
+            eye: Vec3::new(-40.0, 14.0, -40.0),
+            target: Vec3::new(0.0, -8.0, 0.0),
             ..Self::default()
         };
         let ground = |x: f32, z: f32| {

@@ -21,7 +21,7 @@ pub struct Rays {
 }
 
 impl Rays {
-    /// The camera is inside the level's bounds, high up and off centre, and looks down across it.
+    /// The rays of a level's camera, whose view is 90° wide.
     ///
     /// # Errors
     ///
@@ -29,12 +29,9 @@ impl Rays {
     pub fn new(level: &Level) -> Result<Self, BuildError> {
         let options = BuildOptions::default();
         let tree = WideTree::from_indexed(&level.vertices, &level.triangles, &options, &Serial)?;
-        let bounds = level.bounds();
-        let diagonal = bounds.size().length();
+        let diagonal = level.bounds().size().length();
 
-        let eye = bounds.min + bounds.size() * Vec3::new(0.3, 0.9, 0.3);
-        let target = bounds.min + bounds.size() * Vec3::new(0.5, 0.0, 0.5);
-        let forward = (target - eye).normalize();
+        let (eye, forward) = (level.eye, (level.target - level.eye).normalize());
         let right = forward.cross(Vec3::Y).normalize();
         let up = right.cross(forward);
         let pixel = |index: u32| {
