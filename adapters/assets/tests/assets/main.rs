@@ -4,6 +4,7 @@ mod gltf;
 mod limits;
 mod obj;
 mod outside_data;
+mod rays;
 mod scene;
 #[cfg(feature = "physics")]
 mod world;

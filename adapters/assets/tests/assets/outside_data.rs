@@ -10,7 +10,7 @@ fn path(name: &str) -> PathBuf {
     Path::new(&folder).join(name)
 }
 
-fn load(name: &str) -> Level {
+pub fn load(name: &str) -> Level {
     load_level(path(name)).unwrap()
 }
 

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use sinew_bvh::{DynamicTree, LeafId};
-use sinew_math::{Aabb, Random, SimdLevel, Vec3};
+use sinew_math::{Aabb, Draw, Random, SimdLevel, Vec3};
 
 use crate::brute::Brute;
-use crate::scenes::some_box;
+use crate::scenes::{dynamic, some_box, unit_cube, wide};
 
 #[derive(Clone, Default)]
 pub struct Model {
@@ -142,4 +142,63 @@ fn pairs_between_trees_of_any_heights_agree_with_brute_force() {
             assert_eq!(found, first.overlaps_with(second));
         }
     }
+}
+
+#[test]
+fn a_fat_box_changes_only_when_its_object_leaves_it_or_shrinks_within_it() {
+    let cube = |x| unit_cube(x, 0.0, 0.0);
+    let (mut tree, leaves) = dynamic(&[cube(0.0).grown(5.0)]);
+    for (x, has_changed, fat_at) in [(0.0, true, 0.0), (0.25, false, 0.0), (0.5, true, 0.5)] {
+        assert_eq!(tree.move_leaf(leaves[0], cube(x), 0.25), Ok(has_changed));
+        assert_eq!(tree.bounds(leaves[0]), Ok(cube(fat_at).grown(0.25)));
+    }
+}
+
+/// Boxes that fly straight through one another, until none is near its first neighbours.
+fn mix(level: SimdLevel, reshape: bool) -> Model {
+    let mut random = Random::new(3);
+    let mut model = Model::default();
+    model.tree.set_simd_level(level);
+    for _ in 0..2000 {
+        model.insert(some_box(&mut random, 20.0, 1.0));
+    }
+    let mut velocities: Vec<_> = (0..2000).map(|_| random.in_cube(0.3)).collect();
+    for _ in 0..150 {
+        let moves = model.shift(|value, bounds| {
+            let velocity = &mut velocities[value as usize];
+            let is_out = (bounds.center() + *velocity).abs().cmpgt(Vec3::splat(20.0));
+            *velocity = Vec3::select(is_out, -*velocity, *velocity);
+            Some(*velocity)
+        });
+        if reshape {
+            model.tree.set_bounds(&moves).unwrap();
+        } else {
+            model.tree.refit(&moves).unwrap();
+        }
+    }
+    model
+}
+
+#[test]
+fn a_tree_whose_leaves_mix_stays_nearly_as_good_as_a_new_one() {
+    let kept = mix(SimdLevel::best(), true);
+    let boxes: Vec<_> = kept.boxes().map(|(_, bounds)| bounds).collect();
+    let new = wide(&boxes).quality().sah_cost;
+    let kept = kept.tree.quality().sah_cost;
+    let refitted = mix(SimdLevel::best(), false).tree.quality().sah_cost;
+    assert!(
+        kept < 2.0 * new && refitted > 5.0 * new,
+        "{new}, {kept}, {refitted}"
+    );
+}
+
+#[test]
+fn a_dynamic_tree_takes_the_same_shape_at_every_simd_level() {
+    let shape = |level| {
+        let mut lines = Vec::new();
+        mix(level, true).tree.draw(&mut lines);
+        lines
+    };
+    let expected = shape(SimdLevel::best());
+    assert!(SimdLevel::available().all(|level| shape(level) == expected));
 }

@@ -1,6 +1,9 @@
 //! Seeded inputs, and every kind of static tree over them.
 
-use sinew_bvh::{BuildMethod, BuildOptions, NodeFormat, Triangle};
+use sinew_bvh::{
+    BuildMethod, BuildOptions, DynamicTree, LeafId, NodeFormat, Primitive, Triangle, WideTree,
+};
+use sinew_jobs::Serial;
 use sinew_math::{Aabb, Random, Vec3};
 
 pub const METHODS: [BuildMethod; 3] = [
@@ -59,3 +62,21 @@ macro_rules! for_each_tree {
     }};
 }
 pub(crate) use for_each_tree;
+
+/// A wide tree with the default settings.
+pub fn wide<P: Primitive>(primitives: &[P]) -> WideTree<P> {
+    WideTree::build(primitives, &BuildOptions::default(), &Serial).unwrap()
+}
+
+/// A dynamic tree in which each box's value is its index.
+pub fn dynamic(boxes: &[Aabb]) -> (DynamicTree, Vec<LeafId>) {
+    let mut tree = DynamicTree::new();
+    let insert = |(&bounds, value)| tree.insert(bounds, value).unwrap();
+    let leaves = boxes.iter().zip(0..).map(insert).collect();
+    (tree, leaves)
+}
+
+/// The cube of side one whose least corner is given.
+pub fn unit_cube(x: f32, y: f32, z: f32) -> Aabb {
+    Aabb::new([x, y, z], [x + 1.0, y + 1.0, z + 1.0])
+}
