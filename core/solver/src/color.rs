@@ -1,9 +1,9 @@
-//! Graph colours: no body moves under two contacts of one colour.
+//! Graph colours: no body moves under two contacts, or two joints, of one colour.
 
 const MOVING_OVERFLOW: u8 = 47;
 const ANCHORED_OVERFLOW: u8 = 63;
 
-/// A set of contacts that can be solved at the same time. Colours are solved in rising order.
+/// A set of contacts, or of joints, that can be solved at the same time. Colours are solved in rising order.
 ///
 /// 47 colours are for contacts between two dynamic bodies. 15 are for *anchored* contacts, whose
 /// first body is static or kinematic; they come last, so that a pile cannot push a body through

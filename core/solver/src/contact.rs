@@ -53,7 +53,7 @@ impl Contact {
 }
 
 /// Puts a contact to work in one step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Link {
     /// The contact's index.
     pub contact: u32,
@@ -63,4 +63,8 @@ pub struct Link {
     pub points: u8,
     /// The contact's colour.
     pub color: Color,
+    /// How fast the first body's surface runs over that body, less the same for the second, along
+    /// the world's axes. Friction aims to make it the second body's velocity less the first's: a
+    /// belt as the first body carries the second this way. It is zero for most contacts.
+    pub surface_velocity: Vec3,
 }

@@ -1,9 +1,10 @@
-//! The constraint solver under `sinew-physics`. It knows bodies and contacts, and no shapes.
+//! The constraint solver under `sinew-physics`. It knows bodies, contacts and joints, and no shapes.
 //!
 //! Contacts that share no body get the same [`Color`], and are solved eight to a register and on
 //! many threads. A step is cut into sub-steps. Each solves soft, warm-started contacts, moves the
 //! bodies, and relaxes away the speed that the softness added. The method is Erin Catto's "soft
-//! step" from Box2D, with one friction constraint at the middle of each contact.
+//! step" from Box2D, with one friction constraint at the middle of each contact. Joints are
+//! coloured and solved in the same way: see [`JointDef`].
 //!
 //! This is the layer for those who bring their own collision detection. It checks indices and
 //! colours, and takes numbers on trust: one that is not finite gives results that are not.
@@ -22,7 +23,8 @@
 //! };
 //! let mut contact = Contact { normal: Vec3::Y, ..Contact::default() };
 //! contact.points[0].anchor = Vec3::new(0.0, -0.5, 0.0);
-//! let link = Link { contact: 0, bodies: [0, 1], points: 1, color: ColorSet::EMPTY.free_anchored() };
+//! let color = ColorSet::EMPTY.free_anchored();
+//! let link = Link { contact: 0, bodies: [0, 1], points: 1, color, surface_velocity: Vec3::ZERO };
 //!
 //! let mut solver = Solver::new();
 //! let problem = Problem {
@@ -30,6 +32,8 @@
 //!     body: |index| [Body::STILL, ball][index],
 //!     links: &[link],
 //!     contacts: &mut [contact],
+//!     joint_links: &[],
+//!     joints: &mut [],
 //! };
 //! solver.step(problem, &Settings::default(), 1.0 / 60.0, &mut Crew::new().team(&Serial))?;
 //! assert!(solver.motion(1).unwrap().velocity.length() < 1e-3);
@@ -43,16 +47,24 @@ extern crate alloc;
 mod body;
 mod color;
 mod contact;
+mod error;
+mod frame;
 mod inertia;
+mod joint;
+mod joint_rows;
 mod plan;
 mod rows;
 mod settings;
 mod step;
 mod sweep;
 
-pub use body::{Body, Motion};
+pub use body::{Body, Locks, Motion};
 pub use color::{Color, ColorSet};
 pub use contact::{Contact, ContactPoint, Link, MAX_POINTS};
+pub use error::SolveError;
 pub use inertia::Inertia;
+pub use joint::{
+    Axis, Coordinates, Drive, Freedom, Joint, JointDef, JointLink, MAX_JOINT_REACH, Motor, Spring,
+};
 pub use settings::{MAX_SUBSTEPS, Settings};
-pub use step::{Problem, SolveError, Solver};
+pub use step::{Problem, Solver};

@@ -1,16 +1,24 @@
-//! How stiff contacts are, and what follows from that for one step.
+//! How stiff contacts and joints are, and what follows from that for one step.
 
 use core::f32::consts::TAU;
 
+use serde::{Deserialize, Serialize};
 use sinew_math::min;
 
 use crate::SolveError;
 
 /// The most sub-steps in a step.
 pub const MAX_SUBSTEPS: u32 = 64;
+/// Newtons. A greater force is not carried over to the next step.
+pub(crate) const MAX_FORCE: f32 = 1e16;
+
+/// A joint's locks and limits are springs of this frequency, as a share of the rate of sub-steps.
+const JOINT_RATE: f32 = 0.25;
+const JOINT_DAMPING_RATIO: f32 = 2.0;
 
 /// The solver's tuning. The defaults suit bodies of 0.05 to 50 m, stepped at 30 to 240 Hz.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
     /// How many parts a step is cut into: 1 to [`MAX_SUBSTEPS`]. More hold larger mass ratios.
@@ -133,10 +141,12 @@ impl Softness {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Timing {
     /// Seconds.
+    pub step: f32,
     pub substep: f32,
     pub inverse_substep: f32,
     pub moving: Softness,
     pub anchored: Softness,
+    pub joint: Softness,
     pub max_push_speed: f32,
     pub bounce_threshold: f32,
 }
@@ -148,10 +158,12 @@ impl Timing {
         let substep = seconds / settings.substeps as f32;
         let hertz = min(settings.contact_hertz, 0.125 / substep);
         Ok(Self {
+            step: seconds,
             substep,
             inverse_substep: 1.0 / substep,
             moving: Softness::new(hertz, settings.contact_damping_ratio, substep),
             anchored: Softness::new(2.0 * hertz, 0.5 * settings.contact_damping_ratio, substep),
+            joint: Softness::new(JOINT_RATE / substep, JOINT_DAMPING_RATIO, substep),
             max_push_speed: settings.max_push_speed,
             bounce_threshold: settings.bounce_threshold,
         })

@@ -4,47 +4,22 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicBool, Ordering};
 
 use sinew_jobs::Team;
-use sinew_math::{SimdLevel, dispatch};
+use sinew_math::simd::Lanes;
+use sinew_math::{SimdLevel, dispatch, max};
 
-use crate::body::{Frame, State};
-use crate::plan::Plan;
-use crate::rows::{Bounce, Prepare, Push, Relax, Rows};
+use crate::frame::{Frame, State};
+use crate::plan::{JointPlan, Plan};
+use crate::rows::{Bounce, HIT_GAP, Prepare, Push, Relax, Rows};
 use crate::settings::Timing;
-use crate::sweep::Sweep;
-use crate::{Body, Contact, Link, Motion, Settings};
+use crate::sweep::{JointSweep, Sweep};
+use crate::{Body, Contact, Joint, JointLink, Link, Motion, Settings, SolveError, joint_rows};
 
 /// Bodies in one task that sets them up.
 const SETUP_GRAIN: usize = 128;
 /// Bodies in one task that only adds vectors.
 const INTEGRATE_GRAIN: usize = 512;
 
-/// Why a step was refused. The contacts are as they were.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SolveError {
-    /// A setting, or the length of the step, is out of range.
-    #[error("{name} must be from {least} to {most}, not {value}")]
-    Setting {
-        /// Which.
-        name: &'static str,
-        /// What it was.
-        value: f32,
-        /// The least that it may be.
-        least: f32,
-        /// The most that it may be.
-        most: f32,
-    },
-    /// A link breaks a rule of [`Link`].
-    #[error("link {index} is wrong: {fault}")]
-    Link {
-        /// Its place among the links.
-        index: usize,
-        /// The rule.
-        fault: &'static str,
-    },
-}
-
-/// The bodies and contacts of one step.
+/// The bodies, contacts and joints of one step.
 #[derive(Debug)]
 pub struct Problem<'a, F> {
     /// How many bodies there are.
@@ -55,6 +30,10 @@ pub struct Problem<'a, F> {
     pub links: &'a [Link],
     /// The contacts that the links refer to. Others are left alone.
     pub contacts: &'a mut [Contact],
+    /// Which joints take part. Their order matters only within an overflow colour.
+    pub joint_links: &'a [JointLink],
+    /// The joints that those refer to. Others are left alone.
+    pub joints: &'a mut [Joint],
 }
 
 /// The solver's working memory. Nothing in it carries over from one step to the next.
@@ -65,6 +44,8 @@ pub struct Solver {
     frames: Vec<Frame>,
     plan: Plan,
     rows: Vec<Rows>,
+    joint_plan: JointPlan,
+    joint_rows: Vec<Lanes>,
 }
 
 impl Solver {
@@ -90,38 +71,37 @@ impl Solver {
         self.frames
             .reserve(bodies.saturating_sub(self.frames.len()));
         self.plan.reserve(bodies);
+        self.joint_plan.reserve(bodies);
     }
 
     /// Steps by `seconds`, from a microsecond to a second. Read the results from
-    /// [`motion`](Self::motion) and from the contacts.
+    /// [`motion`](Self::motion) and from the contacts and joints.
     ///
     /// # Errors
     ///
     /// If a setting is out of range, or a link is wrong.
     pub fn step(
         &mut self,
-        problem: Problem<'_, impl Fn(usize) -> Body + Sync>,
+        mut problem: Problem<'_, impl Fn(usize) -> Body + Sync>,
         settings: &Settings,
         seconds: f32,
         team: &mut Team<'_>,
     ) -> Result<(), SolveError> {
-        let Problem {
-            body_count,
-            body,
-            links,
-            contacts,
-        } = problem;
+        let (body_count, body) = (problem.body_count, &problem.body);
         let timing = Timing::new(settings, seconds)?;
         let level = self.level;
         self.states.resize(body_count, State::default());
         self.frames.resize(body_count, Frame::default());
         team.for_each_chunk_pair((&mut self.frames, &mut self.states), SETUP_GRAIN, |start, frames, states| {
             dispatch!(level, simd => for (index, (frame, state)) in frames.iter_mut().zip(states).enumerate() {
-                frame.start(simd, state, &body(start + index), timing.substep);
+                frame.start(simd, state, &body(start + index), &timing);
             });
         });
-        self.plan.build(links, &self.frames, contacts.len())?;
-        self.substep(contacts, &timing, settings.substeps, team);
+        self.plan
+            .build(problem.links, &self.frames, problem.contacts.len())?;
+        self.joint_plan
+            .build(problem.joint_links, &mut self.frames, problem.joints)?;
+        self.substep(&mut problem, &timing, settings.substeps, team);
         Ok(())
     }
 
@@ -131,66 +111,129 @@ impl Solver {
         Some(self.frames.get(body)?.motion(self.states.get(body)?))
     }
 
-    fn substep(
+    /// How fast the bodies of a contact in the last step were closing as it began, at the fastest of
+    /// the points that touched in it. It is zero if none did, or if the link is not of that step.
+    ///
+    /// Give the contact as the step left it. Nothing is kept for this, so ask only about the
+    /// contacts whose hits matter.
+    pub fn approach_speed(&self, link: &Link, contact: &Contact) -> f32 {
+        let body = |side: usize| {
+            let index = link.bodies[side] as usize;
+            let frame = self.frames.get(index)?;
+            Some([
+                frame.initial_velocity(),
+                frame.displacement(self.states.get(index)?),
+            ])
+        };
+        let (Some(a), Some(b)) = (body(0), body(1)) else {
+            return 0.0;
+        };
+        let points = contact.points.iter().zip(contact.normal_forces);
+        points
+            .take(link.points.into())
+            .fold(0.0, |fastest, (point, force)| {
+                let [speed, parted] = [0, 1].map(|kind| {
+                    let of_a = a[kind].0 + a[kind].1.cross(point.anchor + contact.offset);
+                    (b[kind].0 + b[kind].1.cross(point.anchor) - of_a).dot(contact.normal)
+                });
+                let touched =
+                    force > 0.0 || point.separation < HIT_GAP || point.separation <= parted;
+                if touched {
+                    max(-speed, fastest)
+                } else {
+                    fastest
+                }
+            })
+    }
+
+    /// In each pass joints come before contacts, so that no joint pulls a body through a wall.
+    fn substep<F>(
         &mut self,
-        contacts: &mut [Contact],
+        problem: &mut Problem<'_, F>,
         timing: &Timing,
         substeps: u32,
         team: &mut Team<'_>,
     ) {
-        let Self {
+        self.make_rows(problem.contacts.len());
+        let (level, frames) = (self.level, &mut self.frames[..]);
+        let mut contacts = Sweep {
             level,
-            states,
-            frames,
-            plan,
-            rows,
-        } = self;
-        let level = *level;
-        rows.reserve(Plan::usual_batches(contacts.len()).saturating_sub(rows.len()));
-        if rows.len() < plan.batches().len() {
-            rows.resize(plan.batches().len(), Rows::default());
-        }
-        let mut sweep = Sweep {
+            plan: &self.plan,
+            rows: &mut self.rows,
+            states: &mut self.states,
+            contacts: problem.contacts,
+        };
+        let mut joints = JointSweep {
             level,
-            plan,
-            rows,
-            states,
-            contacts,
+            plan: &self.joint_plan,
+            memory: &mut self.joint_rows,
+            joints: problem.joints,
         };
 
-        let bouncy = AtomicBool::new(false);
-        sweep.run(
+        let (bouncy, links) = (AtomicBool::new(false), problem.joint_links);
+        joints.run(
+            team,
+            (frames, contacts.states),
+            &joint_rows::Prepare { timing, links },
+        );
+        contacts.run(
             team,
             &Prepare {
                 timing,
                 frames,
+                links: problem.links,
                 bouncy: &bouncy,
             },
         );
         for substep in 1..=substeps {
+            let last = substep == substeps;
             if substep > 1 {
-                team.for_each_chunk_pair((frames, sweep.states), INTEGRATE_GRAIN, |_, frames, states| {
+                team.for_each_chunk_pair((frames, contacts.states), INTEGRATE_GRAIN, |_, frames, states| {
                     dispatch!(level, simd => for (frame, state) in frames.iter_mut().zip(states) {
                         frame.next_substep(simd, state);
                     });
                 });
             }
-            sweep.run(team, &Push { timing });
-            team.for_each_chunk(sweep.states, INTEGRATE_GRAIN, |_, states| {
-                dispatch!(level, simd => for state in states {
-                    state.advance(simd, timing.substep);
-                });
-            });
-            sweep.run(
+            joints.run(
                 team,
-                &Relax {
-                    timing,
-                    last: substep == substeps,
+                (frames, contacts.states),
+                &joint_rows::Push { timing },
+            );
+            contacts.run(team, &Push { timing });
+            let any_joints = !links.is_empty();
+            team.for_each_chunk_pair(
+                (frames, contacts.states),
+                INTEGRATE_GRAIN,
+                |_, frames, states| {
+                    dispatch!(level, simd => for (frame, state) in frames.iter_mut().zip(states) {
+                        state.advance(simd, timing.substep);
+                        if any_joints && frame.jointed {
+                            frame.turn(state, timing.substep);
+                        }
+                    });
                 },
             );
+            joints.run(
+                team,
+                (frames, contacts.states),
+                &joint_rows::Relax { timing, last },
+            );
+            contacts.run(team, &Relax { timing, last });
         }
         if bouncy.load(Ordering::Relaxed) {
-            sweep.run(team, &Bounce { timing, frames });
+            contacts.run(team, &Bounce { timing, frames });
+        }
+    }
+
+    fn make_rows(&mut self, contacts: usize) {
+        let rows = &mut self.rows;
+        rows.reserve(Plan::usual_batches(contacts).saturating_sub(rows.len()));
+        if rows.len() < self.plan.batches().len() {
+            rows.resize(self.plan.batches().len(), Rows::default());
+        }
+        if self.joint_rows.len() < self.joint_plan.memory() {
+            self.joint_rows
+                .resize(self.joint_plan.memory(), Lanes::default());
         }
     }
 }

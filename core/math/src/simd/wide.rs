@@ -1,6 +1,6 @@
 //! Eight scalars or vectors at once: in registers, and in memory.
 
-use core::ops::{Add, Mul, Sub};
+use core::ops::{Add, Mul, Neg, Sub};
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{f32x8, mask32x8, prelude::*};
@@ -143,5 +143,24 @@ impl<S: Simd> Mul<f32x8<S>> for Wide3<S> {
     #[inline(always)]
     fn mul(self, scale: f32x8<S>) -> Self {
         Self::new(self.x * scale, self.y * scale, self.z * scale)
+    }
+}
+
+/// Component by component.
+impl<S: Simd> Mul for Wide3<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
+    }
+}
+
+impl<S: Simd> Neg for Wide3<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y, -self.z)
     }
 }

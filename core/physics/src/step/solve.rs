@@ -53,6 +53,7 @@ impl Solve {
                 inertia: body.mass.inertia,
                 linear_damping: body.linear_damping,
                 angular_damping: body.angular_damping,
+                ..sinew_solver::Body::STILL
             }
         };
         self.solver.reserve(arena.slot_count() + 1);
@@ -62,6 +63,8 @@ impl Solve {
             body,
             links: &self.links,
             contacts,
+            joint_links: &[],
+            joints: &mut [],
         };
         self.solver
             .step(problem, &state.settings.solver, seconds, team)
@@ -80,6 +83,7 @@ impl Solve {
                 bodies,
                 points: touch.points,
                 color: touch.color,
+                surface_velocity: Vec3::ZERO,
             };
             if touch.color.is_overflow() {
                 &mut self.overflow

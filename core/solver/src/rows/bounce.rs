@@ -4,13 +4,13 @@ use sinew_math::simd::prelude::*;
 use sinew_math::simd::{Wide3, f32x8, max};
 
 use super::{Rows, relative};
-use crate::body::Frame;
+use crate::frame::Frame;
 use crate::settings::Timing;
 use crate::sweep::{Access, Pass, each_lane, spatial};
 use crate::{Contact, MAX_POINTS};
 
 /// A point that ends the step within this gap has been hit.
-const HIT_GAP: f32 = 0.001;
+pub(crate) const HIT_GAP: f32 = 0.001;
 /// Rounds over a contact's points: enough for a box that lands flat to leave without turning.
 const ROUNDS: usize = 8;
 
@@ -76,8 +76,12 @@ impl Pass for Bounce<'_> {
                 point
                     .arms
                     .apply::<S, ANCHORED>(simd, &mut velocities, change);
-                rows.inverse_masses
-                    .apply::<S, ANCHORED>(simd, &mut velocities, normal * change);
+                rows.apply_linear::<S, ANCHORED>(
+                    simd,
+                    access.is_special(),
+                    &mut velocities,
+                    normal * change,
+                );
             }
         }
         // A lane that does not bounce keeps every bit, whichever contacts share its batch.

@@ -4,13 +4,15 @@ mod bounce;
 mod prepare;
 mod solve;
 
-use sinew_math::simd::{Lanes, Lanes3, Simd, Wide3, f32x8};
+use sinew_math::simd::prelude::*;
+use sinew_math::simd::{Lanes, Lanes3, Wide3, f32x8};
 
-pub(crate) use bounce::Bounce;
+pub(crate) use bounce::{Bounce, HIT_GAP};
 pub(crate) use prepare::Prepare;
 pub(crate) use solve::{Push, Relax};
 
 use crate::MAX_POINTS;
+use crate::settings::MAX_FORCE;
 
 /// The velocities or displacements of eight bodies. The angular part is spin.
 #[derive(Clone, Copy)]
@@ -94,36 +96,78 @@ struct TwistRow {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(crate) struct Rows {
+    special: Special,
     twist: TwistRow,
     slide: SlideRows,
-    inverse_masses: Masses,
+    inverse_masses: [Lanes; 2],
     normal: Lanes3,
     points: [PointRow; MAX_POINTS],
 }
 
+/// What only a special batch has.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-struct Masses([Lanes; 2]);
+struct Special {
+    /// Along each of the world's axes.
+    inverse_masses: [Lanes3; 2],
+    /// Their sum along the normal.
+    along_normal: Lanes,
+    /// What friction aims for, along each tangent.
+    surface_speeds: [Lanes; 2],
+}
 
-impl Masses {
+impl Rows {
+    /// The change of linear speed along the normal that a unit impulse along it causes.
     #[inline(always)]
-    fn sum<S: Simd>(&self, simd: S) -> f32x8<S> {
-        self.0[0].load(simd) + self.0[1].load(simd)
+    fn along_normal<S: Simd>(&self, simd: S, special: bool) -> f32x8<S> {
+        if special {
+            self.special.along_normal.load(simd)
+        } else {
+            self.inverse_masses[0].load(simd) + self.inverse_masses[1].load(simd)
+        }
     }
 
     /// Applies a linear impulse to the second body, and its opposite to the first.
     #[inline(always)]
-    fn apply<S: Simd, const ANCHORED: bool>(
+    fn apply_linear<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
+        special: bool,
         [a, b]: &mut [Spatial<S>; 2],
         impulse: Wide3<S>,
     ) {
-        if !ANCHORED {
-            a.linear = a.linear - impulse * self.0[0].load(simd);
+        if special {
+            if !ANCHORED {
+                a.linear = a.linear - impulse * self.special.inverse_masses[0].load(simd);
+            }
+            b.linear = b.linear + impulse * self.special.inverse_masses[1].load(simd);
+        } else {
+            if !ANCHORED {
+                a.linear = a.linear - impulse * self.inverse_masses[0].load(simd);
+            }
+            b.linear = b.linear + impulse * self.inverse_masses[1].load(simd);
         }
-        b.linear = b.linear + impulse * self.0[1].load(simd);
     }
+}
+
+#[inline(always)]
+pub(crate) fn split<S: Simd>([x, y, z, w]: [f32x8<S>; 4]) -> (Wide3<S>, f32x8<S>) {
+    (Wide3::new(x, y, z), w)
+}
+
+/// Keeps what is carried to the next step finite, whatever squeezed the contact or joint.
+#[inline(always)]
+pub(crate) fn bounded<S: Simd, const N: usize>(
+    simd: S,
+    mut forces: [f32x8<S>; N],
+) -> [f32x8<S>; N] {
+    for force in &mut forces {
+        *force = force
+            .abs()
+            .simd_lt(MAX_FORCE)
+            .select(*force, f32x8::splat(simd, 0.0));
+    }
+    forces
 }
 
 /// The second body's linear part, less the first's.

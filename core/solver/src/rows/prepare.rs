@@ -5,18 +5,21 @@ use core::sync::atomic::{AtomicBool, Ordering};
 use sinew_math::simd::prelude::*;
 use sinew_math::simd::{Wide3, f32x8, gather, max, min};
 
-use super::{Arms, Rows, Spatial};
-use crate::body::Frame;
+use super::{Arms, Rows, Spatial, split};
+use crate::frame::Frame;
 use crate::settings::Timing;
 use crate::sweep::{Access, Pass, each_lane};
-use crate::{Contact, MAX_POINTS};
+use crate::{Contact, Link, MAX_POINTS};
 
 /// A point this much further out than the deepest has next to no say in where friction acts.
 const FRICTION_REACH: f32 = 0.01;
+/// A row that locks leave with less than this share of the usual response can move nothing.
+const LOCKED_SHARE: f32 = 1e-3;
 
 pub(crate) struct Prepare<'a> {
     pub timing: &'a Timing,
     pub frames: &'a [Frame],
+    pub links: &'a [Link],
     /// Set if any contact has restitution.
     pub bouncy: &'a AtomicBool,
 }
@@ -47,11 +50,6 @@ impl<S: Simd> Frames<S> {
     }
 }
 
-#[inline(always)]
-fn split<S: Simd>([x, y, z, w]: [f32x8<S>; 4]) -> (Wide3<S>, f32x8<S>) {
-    (Wide3::new(x, y, z), w)
-}
-
 impl Prepare<'_> {
     /// The spin axes and the inverse masses of eight bodies.
     #[inline(always)]
@@ -61,6 +59,42 @@ impl Prepare<'_> {
         let (y, _) = split(gather(simd, each_lane!(lane => &axes[lane][1])));
         let (z, _) = split(gather(simd, each_lane!(lane => &axes[lane][2])));
         ([x, y, z], inverse_mass)
+    }
+
+    /// Fills in what a special batch has. It gives the least response that a linear row needs.
+    #[inline(always)]
+    fn special<S: Simd, const ANCHORED: bool>(
+        &self,
+        simd: S,
+        access: &Access<'_>,
+        rows: &mut Rows,
+    ) -> f32x8<S> {
+        let (normal, special) = (rows.normal.load(simd), &mut rows.special);
+        for side in 0..2 {
+            let bodies = access.bodies(side);
+            let masses = each_lane!(lane => &self.frames[bodies[lane] as usize].inverse_masses);
+            special.inverse_masses[side].store(split(gather(simd, masses)).0);
+        }
+        let sum = special.inverse_masses[0].load(simd) + special.inverse_masses[1].load(simd);
+        special.along_normal.store((normal * sum).dot(normal));
+
+        let surfaces = each_lane!(lane => {
+            let [x, y, z] = self.links[access.link(lane)].surface_velocity.to_array();
+            [x, y, z, 0.0]
+        });
+        let (surface, _) = split(gather(simd, surfaces.each_ref()));
+        for (speed, tangent) in special
+            .surface_speeds
+            .iter_mut()
+            .zip(tangents(simd, normal))
+        {
+            speed.store(surface.dot(tangent));
+        }
+        let (a, b) = (
+            rows.inverse_masses[0].load(simd),
+            rows.inverse_masses[1].load(simd),
+        );
+        (if ANCHORED { b } else { min(a, b) }) * LOCKED_SHARE
     }
 }
 
@@ -88,10 +122,17 @@ impl Pass for Prepare<'_> {
             axes: [axes_a, axes_b],
             offset,
         };
-        rows.inverse_masses.0[0].store(inverse_mass_a);
-        rows.inverse_masses.0[1].store(inverse_mass_b);
+        rows.inverse_masses[0].store(inverse_mass_a);
+        rows.inverse_masses[1].store(inverse_mass_b);
         rows.normal.store(normal);
         rows.slide.friction.store(friction);
+        let special = access.is_special();
+        let floor = if special {
+            self.special::<S, ANCHORED>(simd, access, rows)
+        } else {
+            zero
+        };
+        let along_normal = rows.along_normal(simd, special);
 
         let mut velocities = access.velocities(simd);
         let mut anchors = [normal; MAX_POINTS];
@@ -99,12 +140,16 @@ impl Pass for Prepare<'_> {
         for (index, point) in rows.points[..count].iter_mut().enumerate() {
             let (anchor, separation) =
                 split(access.contact_row(simd, Contact::FIRST_POINT_ROW + index));
-            let impulse = normal_forces[index] * substep;
+            let mut impulse = normal_forces[index] * substep;
             point.arms = frames.arms_at(anchor, normal);
             let through_spin = point.arms.coupling::<S, ANCHORED>(simd, &point.arms);
-            point
-                .mass
-                .store(one / (inverse_mass_a + inverse_mass_b + through_spin));
+            let response = along_normal + through_spin;
+            let mut mass = one / response;
+            if special {
+                let moves = response.simd_gt(floor);
+                (mass, impulse) = (moves.select(mass, zero), moves.select(impulse, zero));
+            }
+            point.mass.store(mass);
             point.impulse.store(impulse);
             point.separation.store(separation);
             point.initial_separation.store(separation);
@@ -121,9 +166,11 @@ impl Pass for Prepare<'_> {
             center = friction_center(simd, rows, &anchors[..count], deepest);
             let twist = &mut rows.twist;
             twist.arms = frames.arms(normal, normal);
+            let response = twist.arms.coupling::<S, ANCHORED>(simd, &twist.arms);
+            // Locks can leave it no response at all.
             twist
                 .mass
-                .store(one / twist.arms.coupling::<S, ANCHORED>(simd, &twist.arms));
+                .store(response.simd_gt(1e-30).select(one / response, zero));
             twist.impulse.store(twist_torque * substep);
             twist
                 .arms
@@ -134,12 +181,16 @@ impl Pass for Prepare<'_> {
             rows,
             &frames,
             center,
-            friction_force,
-            substep,
+            friction_force * f32x8::splat(simd, substep),
+            special.then_some(floor),
             &mut velocities,
         );
-        rows.inverse_masses
-            .apply::<S, ANCHORED>(simd, &mut velocities, normal * push + slide);
+        rows.apply_linear::<S, ANCHORED>(
+            simd,
+            access.is_special(),
+            &mut velocities,
+            normal * push + slide,
+        );
         access.set_velocities(simd, &velocities);
     }
 }
@@ -174,15 +225,12 @@ fn prepare_slide<S: Simd, const ANCHORED: bool>(
     rows: &mut Rows,
     frames: &Frames<S>,
     center: Wide3<S>,
-    force: Wide3<S>,
-    substep: f32,
+    impulse: Wide3<S>,
+    special_floor: Option<f32x8<S>>,
     velocities: &mut [Spatial<S>; 2],
 ) -> Wide3<S> {
     let tangents = tangents(simd, rows.normal.load(simd));
-    let impulses = [
-        force.dot(tangents[0]) * substep,
-        force.dot(tangents[1]) * substep,
-    ];
+    let impulses = [impulse.dot(tangents[0]), impulse.dot(tangents[1])];
     let slide = &mut rows.slide;
     for axis in 0..2 {
         slide.tangents[axis].store(tangents[axis]);
@@ -192,10 +240,22 @@ fn prepare_slide<S: Simd, const ANCHORED: bool>(
     }
 
     let [first, second] = &slide.arms;
-    let linear = rows.inverse_masses.sum(simd);
-    let k11 = linear + first.coupling::<S, ANCHORED>(simd, first);
-    let k22 = linear + second.coupling::<S, ANCHORED>(simd, second);
-    let k12 = first.coupling::<S, ANCHORED>(simd, second);
+    let mut k11 = first.coupling::<S, ANCHORED>(simd, first);
+    let mut k22 = second.coupling::<S, ANCHORED>(simd, second);
+    let mut k12 = first.coupling::<S, ANCHORED>(simd, second);
+    if let Some(floor) = special_floor {
+        let [a, b] = &rows.special.inverse_masses;
+        let sum = a.load(simd) + b.load(simd);
+        k11 += (tangents[0] * sum).dot(tangents[0]);
+        k22 += (tangents[1] * sum).dot(tangents[1]);
+        k12 += (tangents[0] * sum).dot(tangents[1]);
+        // A locked direction gets a large mass in place of an infinite one.
+        let least = max((k11 + k22) * LOCKED_SHARE, floor);
+        (k11, k22) = (k11 + least, k22 + least);
+    } else {
+        let linear = rows.inverse_masses[0].load(simd) + rows.inverse_masses[1].load(simd);
+        (k11, k22) = (k11 + linear, k22 + linear);
+    }
     // Scaled to a trace of one, so that no mass can overflow the determinant.
     let one = f32x8::splat(simd, 1.0);
     let scale = one / (k11 + k22);

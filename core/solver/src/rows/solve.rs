@@ -3,13 +3,10 @@
 use sinew_math::simd::prelude::*;
 use sinew_math::simd::{f32x8, max, min, scatter};
 
-use super::{Rows, Spatial, relative};
+use super::{Rows, Spatial, bounded, relative};
 use crate::MAX_POINTS;
 use crate::settings::Timing;
 use crate::sweep::{Access, Pass};
-
-/// Newtons. A greater force is not carried over.
-const MAX_FORCE: f32 = 1e16;
 
 /// Solves the points as soft springs. Friction waits for [`Relax`].
 pub(crate) struct Push<'a> {
@@ -35,7 +32,7 @@ impl Pass for Push<'_> {
 
         let mut velocities = access.velocities(simd);
         let normal = rows.normal.load(simd);
-        let inverse_mass = rows.inverse_masses.sum(simd);
+        let inverse_mass = rows.along_normal(simd, access.is_special());
         let mut linear_speed = relative(&velocities).dot(normal);
         let mut total = zero;
         for point in &mut rows.points[..access.points()] {
@@ -62,8 +59,12 @@ impl Pass for Push<'_> {
             linear_speed += change * inverse_mass;
             total += change;
         }
-        rows.inverse_masses
-            .apply::<S, ANCHORED>(simd, &mut velocities, normal * total);
+        rows.apply_linear::<S, ANCHORED>(
+            simd,
+            access.is_special(),
+            &mut velocities,
+            normal * total,
+        );
         access.set_velocities(simd, &velocities);
     }
 }
@@ -97,7 +98,7 @@ impl Pass for Relax<'_> {
         }
 
         let mut velocities = access.velocities(simd);
-        let inverse_mass = rows.inverse_masses.sum(simd);
+        let inverse_mass = rows.along_normal(simd, access.is_special());
         let mut linear_speed = relative(&velocities).dot(normal);
         let (mut total, mut load) = (zero, zero);
         for point in &mut rows.points[..count] {
@@ -122,13 +123,19 @@ impl Pass for Relax<'_> {
         if count > 1 {
             solve_twist::<S, ANCHORED>(simd, rows, count, &mut velocities);
         }
-        // The push is along the normal, so the tangents do not need it applied first.
-        let [first, second] = solve_slide::<S, ANCHORED>(simd, rows, load, &mut velocities);
+        // The push is along the normal, so the tangents do not need it applied first, unless a lock
+        // turns it aside.
+        let special = access.is_special();
+        if special {
+            rows.apply_linear::<S, ANCHORED>(simd, true, &mut velocities, normal * total);
+            total = zero;
+        }
+        let [first, second] =
+            solve_slide::<S, ANCHORED>(simd, special, rows, load, &mut velocities);
         let tangents = &rows.slide.tangents;
         let impulse =
             normal * total + tangents[0].load(simd) * first + tangents[1].load(simd) * second;
-        rows.inverse_masses
-            .apply::<S, ANCHORED>(simd, &mut velocities, impulse);
+        rows.apply_linear::<S, ANCHORED>(simd, access.is_special(), &mut velocities, impulse);
         access.set_velocities(simd, &velocities);
 
         if self.last {
@@ -166,14 +173,19 @@ fn solve_twist<S: Simd, const ANCHORED: bool>(
 #[inline(always)]
 fn solve_slide<S: Simd, const ANCHORED: bool>(
     simd: S,
+    special: bool,
     rows: &mut Rows,
     load: f32x8<S>,
     velocities: &mut [Spatial<S>; 2],
 ) -> [f32x8<S>; 2] {
     let slide = &mut rows.slide;
     let linear = relative(velocities);
-    let u = linear.dot(slide.tangents[0].load(simd)) + slide.arms[0].speed(simd, velocities);
-    let v = linear.dot(slide.tangents[1].load(simd)) + slide.arms[1].speed(simd, velocities);
+    let mut u = linear.dot(slide.tangents[0].load(simd)) + slide.arms[0].speed(simd, velocities);
+    let mut v = linear.dot(slide.tangents[1].load(simd)) + slide.arms[1].speed(simd, velocities);
+    if special {
+        u -= rows.special.surface_speeds[0].load(simd);
+        v -= rows.special.surface_speeds[1].load(simd);
+    }
     let old = [slide.impulses[0].load(simd), slide.impulses[1].load(simd)];
     let limit = load * slide.friction.load(simd);
 
@@ -234,16 +246,4 @@ fn store_results<S: Simd>(simd: S, access: &mut Access<'_>, rows: &Rows, inverse
             point.separation = row.separation.0[lane];
         }
     }
-}
-
-/// Keeps what is carried to the next step finite, whatever squeezed the contact.
-#[inline(always)]
-fn bounded<S: Simd>(simd: S, mut forces: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
-    for force in &mut forces {
-        *force = force
-            .abs()
-            .simd_lt(MAX_FORCE)
-            .select(*force, f32x8::splat(simd, 0.0));
-    }
-    forces
 }

@@ -1,10 +1,15 @@
-//! Sorts a step's contacts into batches of eight, and proves that they can be solved side by side.
+//! The batches of contacts.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use crate::body::Frame;
+use sinew_math::Vec3;
+
+use super::{Linked, Stage};
+use crate::frame::{Frame, Mobility};
 use crate::{Color, ColorSet, Link, MAX_POINTS, SolveError};
+
+/// The kinds of batch in a colour: by number of points, plain and then special.
+const RUNS: usize = 2 * MAX_POINTS;
 
 /// Eight contacts of one colour, with the same number of points.
 ///
@@ -14,14 +19,10 @@ use crate::{Color, ColorSet, Link, MAX_POINTS, SolveError};
 pub(crate) struct Batch {
     pub bodies: [[u32; 8]; 2],
     pub contacts: [u32; 8],
+    pub links: [u32; 8],
     pub points: u8,
-}
-
-/// The batches of one colour.
-#[derive(Clone, Debug)]
-pub(crate) struct Stage {
-    pub color: Color,
-    pub batches: Range<usize>,
+    /// Whether each has a body with locks, or a surface that moves.
+    pub special: bool,
 }
 
 /// After [`build`](Self::build) succeeds, these hold; `sweep` relies on them for soundness.
@@ -34,9 +35,8 @@ pub(crate) struct Plan {
     batches: Vec<Batch>,
     stages: heapless::Vec<Stage, { Color::COUNT }>,
     sizes: (usize, usize),
-    /// `None` for a body that is not dynamic.
-    colors: Vec<Option<ColorSet>>,
-    linked: Vec<bool>,
+    colors: Vec<(Mobility, ColorSet)>,
+    linked: Linked,
 }
 
 impl Plan {
@@ -92,8 +92,9 @@ impl Plan {
 
         self.batches.reserve(Self::usual_batches(contact_count));
         self.batches.resize(lanes / 8, Batch::default());
-        for link in links {
-            let (run, width) = placement(link);
+        for (index, link) in (0..).zip(links) {
+            let special = self.is_special(link);
+            let (run, width) = placement(link, special);
             let cursor = &mut cursors[usize::from(link.color.index())][run];
             let (batch, lane) = (&mut self.batches[*cursor / 8], *cursor % 8);
             *cursor += width;
@@ -101,12 +102,15 @@ impl Plan {
                 *batch = Batch {
                     bodies: link.bodies.map(|body| [body; 8]),
                     contacts: [link.contact; 8],
+                    links: [index; 8],
                     points: link.points,
+                    special,
                 };
             } else {
                 batch.bodies[0][lane] = link.bodies[0];
                 batch.bodies[1][lane] = link.bodies[1];
                 batch.contacts[lane] = link.contact;
+                batch.links[lane] = index;
             }
         }
         Ok(())
@@ -118,24 +122,26 @@ impl Plan {
         links: &[Link],
         bodies: &[Frame],
         contact_count: usize,
-    ) -> Result<[[usize; MAX_POINTS]; Color::COUNT], SolveError> {
+    ) -> Result<[[usize; RUNS]; Color::COUNT], SolveError> {
         self.colors.clear();
-        self.colors.extend(
-            bodies
-                .iter()
-                .map(|body| body.is_dynamic().then_some(ColorSet::EMPTY)),
-        );
-        self.linked.clear();
-        self.linked.resize(contact_count, false);
+        self.colors
+            .extend(bodies.iter().map(|body| (body.mobility, ColorSet::EMPTY)));
+        self.linked.start(contact_count);
 
-        let mut counts = [[0; MAX_POINTS]; Color::COUNT];
+        let mut counts = [[0; RUNS]; Color::COUNT];
         for (index, link) in links.iter().enumerate() {
             self.claim(link)
                 .map_err(|fault| SolveError::Link { index, fault })?;
-            let (run, width) = placement(link);
+            let (run, width) = placement(link, self.is_special(link));
             counts[usize::from(link.color.index())][run] += width;
         }
         Ok(counts)
+    }
+
+    #[inline]
+    fn is_special(&self, link: &Link) -> bool {
+        let locked = |body: u32| self.colors[body as usize].0 == Mobility::Locked;
+        locked(link.bodies[0]) || locked(link.bodies[1]) || link.surface_velocity != Vec3::ZERO
     }
 
     #[inline]
@@ -143,11 +149,11 @@ impl Plan {
         if !(1..=MAX_POINTS).contains(&usize::from(link.points)) {
             return Err("it must have 1 to 4 points");
         }
-        let linked = self
+        if !self
             .linked
-            .get_mut(link.contact as usize)
-            .ok_or("its contact does not exist")?;
-        if core::mem::replace(linked, true) {
+            .insert(link.contact)
+            .ok_or("its contact does not exist")?
+        {
             return Err("its contact is already linked");
         }
         if link.bodies[0] == link.bodies[1] {
@@ -157,17 +163,14 @@ impl Plan {
             (link.bodies[0], !link.color.is_anchored()),
             (link.bodies[1], true),
         ] {
-            let colors = self
+            let (mobility, colors) = self
                 .colors
                 .get_mut(body as usize)
                 .ok_or("its body does not exist")?;
-            if colors.is_some() != moves {
+            if (*mobility != Mobility::Fixed) != moves {
                 return Err("only the first body of an anchored colour is static or kinematic");
             }
-            if colors
-                .as_mut()
-                .is_some_and(|colors| !colors.insert(link.color))
-            {
+            if moves && !colors.insert(link.color) {
                 return Err("its body has another link of that colour");
             }
         }
@@ -180,10 +183,13 @@ impl Plan {
 /// Numbers of points are never mixed in a batch: a padded point would add zeros of either sign, and
 /// the result would depend on a contact's neighbours. Overflow keeps the order it was given in.
 #[inline]
-fn placement(link: &Link) -> (usize, usize) {
+fn placement(link: &Link, special: bool) -> (usize, usize) {
     if link.color.is_overflow() {
         (0, 8)
     } else {
-        (usize::from(link.points) - 1, 1)
+        (
+            usize::from(link.points) - 1 + MAX_POINTS * usize::from(special),
+            1,
+        )
     }
 }

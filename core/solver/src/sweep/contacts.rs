@@ -1,4 +1,4 @@
-//! One pass over all contacts, colour by colour, with each colour shared among the threads.
+//! One pass over all contacts.
 
 #![expect(
     unsafe_code,
@@ -9,11 +9,12 @@ use core::marker::PhantomData;
 
 use sinew_jobs::Team;
 use sinew_math::simd::prelude::*;
-use sinew_math::simd::{Lanes, Wide3, f32x8, gather, scatter};
+use sinew_math::simd::{f32x8, gather};
 use sinew_math::{SimdLevel, dispatch};
 
+use super::{Halves, each_lane, spatial};
 use crate::Contact;
-use crate::body::State;
+use crate::frame::State;
 use crate::plan::{Batch, Plan};
 use crate::rows::{Rows, Spatial};
 
@@ -44,12 +45,7 @@ impl Sweep<'_> {
         let level = self.level;
         for stage in self.plan.stages() {
             let batches = &self.plan.batches()[stage.batches.clone()];
-            // Overflow may share bodies, so it is one task.
-            let grain = if stage.color.is_overflow() {
-                batches.len()
-            } else {
-                GRAIN
-            };
+            let grain = stage.grain(GRAIN);
             team.for_each_chunk(&mut self.rows[stage.batches.clone()], grain, |start, rows| {
                 let batches = &batches[start..];
                 if stage.color.is_anchored() {
@@ -101,21 +97,21 @@ pub(crate) struct Access<'a> {
     borrow: PhantomData<&'a mut State>,
 }
 
-/// Reads one part of each of eight items, without the closures that might not be inlined.
-macro_rules! each_lane {
-    ($lane:ident => $value:expr) => {
-        each_lane!($lane => $value; 0 1 2 3 4 5 6 7)
-    };
-    ($lane:ident => $value:expr; $($index:literal)*) => {
-        [$({ let $lane = $index; $value }),*]
-    };
-}
-pub(crate) use each_lane;
-
 impl Access<'_> {
     #[inline(always)]
     pub fn points(&self) -> usize {
         usize::from(self.batch.points)
+    }
+
+    /// Whether each of its contacts has a body with locks, or a surface that moves.
+    #[inline(always)]
+    pub fn is_special(&self) -> bool {
+        self.batch.special
+    }
+
+    #[inline(always)]
+    pub fn link(&self, lane: usize) -> usize {
+        self.batch.links[lane] as usize
     }
 
     #[inline(always)]
@@ -161,10 +157,7 @@ impl Access<'_> {
 
     #[inline(always)]
     fn set_side<S: Simd>(&mut self, simd: S, side: usize, velocity: &Spatial<S>) {
-        let Spatial { linear, angular } = velocity;
-        let zero = f32x8::splat(simd, 0.0);
-        let linear = scatter(simd, [linear.x, linear.y, linear.z, zero]);
-        let angular = scatter(simd, [angular.x, angular.y, angular.z, zero]);
+        let halves = Halves::new(simd, velocity);
         for lane in 0..8 {
             // SAFETY: see the type. The reference ends before the next, which may be the same body.
             let state = unsafe {
@@ -173,8 +166,7 @@ impl Access<'_> {
                     .states
                     .add(self.batch.bodies[side][lane] as usize)
             };
-            linear[lane].store_slice(&mut state.velocity.0[..4]);
-            angular[lane].store_slice(&mut state.velocity.0[4..]);
+            halves.store(lane, &mut state.velocity);
         }
     }
 
@@ -196,17 +188,5 @@ impl Access<'_> {
     pub fn contact_mut(&mut self, lane: usize) -> &mut Contact {
         // SAFETY: see the type. `&mut self` keeps two lanes from being borrowed at once.
         unsafe { &mut *self.shared.contacts.add(self.batch.contacts[lane] as usize) }
-    }
-}
-
-/// Transposes the linear and angular halves of eight bodies.
-#[inline(always)]
-pub(crate) fn spatial<S: Simd>(simd: S, bodies: [&Lanes; 8]) -> Spatial<S> {
-    let halves = each_lane!(lane => bytemuck::cast_ref::<Lanes, [[f32; 4]; 2]>(bodies[lane]));
-    let [x, y, z, _] = gather(simd, each_lane!(lane => &halves[lane][0]));
-    let [i, j, k, _] = gather(simd, each_lane!(lane => &halves[lane][1]));
-    Spatial {
-        linear: Wide3::new(x, y, z),
-        angular: Wide3::new(i, j, k),
     }
 }

@@ -1,4 +1,4 @@
-//! The solver alone. Whole scenes are tested through `sinew-physics`.
+//! Contacts, colours and inertia.
 
 use sinew_jobs::{Crew, Serial};
 use sinew_math::glam::DMat3;
@@ -12,6 +12,8 @@ fn step(bodies: &[Body], links: &[Link], contacts: &mut [Contact]) -> Result<Sol
         body: |index| bodies[index],
         links,
         contacts,
+        joint_links: &[],
+        joints: &mut [],
     };
     solver.step(
         problem,
@@ -65,6 +67,7 @@ fn an_off_centre_hit_gives_the_textbook_impulse() {
             bodies: [0, 1],
             points: 1,
             color: ColorSet::EMPTY.free_with(ColorSet::EMPTY),
+            surface_velocity: Vec3::ZERO,
         };
         let solver = step(&[a, b], &[link], &mut [contact]).unwrap();
 
@@ -113,12 +116,14 @@ fn links_that_threads_could_not_share_are_refused() {
         bodies: [1, 2],
         points: 1,
         color: moving,
+        surface_velocity: Vec3::ZERO,
     };
     let other = Link {
         contact: 1,
         bodies: [0, 3],
         points: 4,
         color: anchored,
+        surface_velocity: Vec3::ZERO,
     };
     let mut contacts = [Contact {
         normal: Vec3::Y,

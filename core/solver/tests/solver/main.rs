@@ -1,0 +1,3 @@
+//! The solver alone. Whole scenes are tested through `sinew-physics`.
+
+mod contacts;
