@@ -26,11 +26,15 @@
 extern crate alloc;
 
 mod contact;
-mod ray;
+mod convex;
+mod query;
 mod segment;
 mod shape;
-mod sweep;
 
 pub use contact::{Contacts, MAX_MANIFOLDS, Manifold, ManifoldPoint};
-pub use ray::ShapeHit;
-pub use shape::{MAX_SIZE, MIN_SIZE, Mass, Primitive, Shape, ShapeError, ShapeView, TriangleMesh};
+pub use query::{CastHit, NearestPoint, Separation, ShapeHit};
+pub use shape::{
+    ConvexHull, Heightfield, HullFace, MAX_HEIGHTFIELD_SIDE, MAX_HULL_POINTS, MAX_HULL_VERTICES,
+    MAX_SCALE, MAX_SIZE, MIN_SCALE, MIN_SIZE, Mass, PLANE_REACH, Primitive, SHELL_THICKNESS, Shape,
+    ShapeError, ShapeView, TriangleMesh,
+};

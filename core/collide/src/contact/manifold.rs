@@ -5,9 +5,12 @@ use sinew_math::{Rotation, Vec3, max, min};
 /// Points nearer than this, in metres, to one another or to a line of others add no support.
 const SAME_PLACE: f32 = 0.0005;
 /// Metres within which two points are as deep but for rounding.
-pub(super) const SAME_DEPTH: f32 = 1e-4;
+pub(crate) const SAME_DEPTH: f32 = 1e-4;
 /// A point this many metres further off than the deepest counts for half.
 const HALF_WEIGHT: f32 = 0.0005;
+
+/// Stands for the triangle of a shape that has none. An `Option` would make every manifold larger.
+const NO_TRIANGLE: u32 = u32::MAX;
 
 /// A place where two shapes touch, or nearly do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +45,7 @@ pub struct Manifold {
     normal: Vec3,
     count: u8,
     points: [ManifoldPoint; 4],
+    triangles: [u32; 2],
 }
 
 impl Manifold {
@@ -57,6 +61,21 @@ impl Manifold {
         &self.points[..usize::from(self.count)]
     }
 
+    /// The triangle of each shape at the deepest point, if that shape has triangles.
+    #[inline]
+    pub fn triangles(&self) -> [Option<u32>; 2] {
+        self.triangles
+            .map(|index| (index != NO_TRIANGLE).then_some(index))
+    }
+
+    #[inline]
+    pub(super) fn with_triangles(self, triangles: [Option<u32>; 2]) -> Self {
+        Self {
+            triangles: triangles.map(|index| index.unwrap_or(NO_TRIANGLE)),
+            ..self
+        }
+    }
+
     /// Keeps a deepest point, and up to three more that span the most area with it.
     #[inline]
     pub(super) fn reduce(normal: Vec3, points: &[ManifoldPoint]) -> Option<Self> {
@@ -64,6 +83,7 @@ impl Manifold {
             normal,
             count: 1,
             points: [*points.first()?; 4],
+            triangles: [NO_TRIANGLE; 2],
         };
         if points.len() > 1 {
             manifold.choose(points);
@@ -150,6 +170,15 @@ impl Manifold {
     #[inline]
     pub(super) fn flip(&mut self) {
         self.normal = -self.normal;
+        self.triangles.swap(0, 1);
+    }
+
+    /// Moves its points.
+    #[inline]
+    pub(super) fn shift(&mut self, by: Vec3) {
+        for point in &mut self.points[..usize::from(self.count)] {
+            point.position += by;
+        }
     }
 }
 

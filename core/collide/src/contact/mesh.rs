@@ -11,23 +11,18 @@ use core::ops::Range;
 
 use sinew_math::{Vec3, min};
 
+use super::group::{Group, Groups, ON_PLANE, SAME_NORMAL, group_for};
 use super::manifold::{SAME_DEPTH, least_separation};
 use super::patch::{FACE_TOLERANCE, Gap, Patch};
 use super::triangle::{Solid, Triangle};
 use super::{MAX_MANIFOLDS, Manifold, ManifoldPoint};
+use crate::shape::Surface;
 
-/// Metres from a plane within which a point is on it.
-const ON_PLANE: f32 = 0.001;
-/// The cosine within which two normals are the same: a quarter of a degree.
-const SAME_NORMAL: f32 = 0.999_99;
 /// The cosine within which a face is no wall to another: 8 degrees.
 const NEARLY_LEVEL: f32 = 0.99;
-/// The cosines within which a contact joins another's manifold when there is none left for it.
-const SHARE_IF_APART: f32 = 0.999;
-const SHARE_IF_TOUCHING: f32 = 0.5;
 /// A corner that has sunk through a face may be this many times further from the face than from
 /// the way out past an edge, and still leave by the face.
-const SUNK_RATIO: f32 = 3.0;
+pub(crate) const SUNK_RATIO: f32 = 3.0;
 /// How many planes can hide things. Further faces still give their contacts.
 const MAX_PLANES: usize = 16;
 
@@ -58,7 +53,7 @@ pub(super) struct MeshContacts {
     candidates: Vec<Candidate>,
     points: Vec<ManifoldPoint>,
     /// The points of one manifold.
-    grouped: Vec<ManifoldPoint>,
+    pub grouped: Vec<ManifoldPoint>,
 }
 
 impl MeshContacts {
@@ -135,10 +130,11 @@ impl MeshContacts {
             .fold(margin, |least, near| min(near.gap.distance, least))
     }
 
-    /// Drops what is hidden, and groups the rest by normal. Says whether all lay in one plane.
+    /// Drops what is hidden, and groups the rest. Says whether all lay in one plane.
     pub fn finish(
         &mut self,
         solid: &impl Solid,
+        surface: Surface<'_>,
         margin: f32,
         manifolds: &mut heapless::Vec<Manifold, MAX_MANIFOLDS>,
     ) -> bool {
@@ -156,11 +152,22 @@ impl MeshContacts {
 
         // The deepest come first, so that they are the ones to get manifolds of their own.
         self.sort_by(|near| ((), near.gap.distance));
-        let mut normals = heapless::Vec::<Vec3, MAX_MANIFOLDS>::new();
+        let mut groups = Groups::new();
         for candidate in &mut self.candidates {
-            candidate.group = group_for(&mut normals, candidate.gap);
+            candidate.group = group_for(
+                &mut groups,
+                candidate.gap,
+                [Some(candidate.index), None],
+                [surface.material(candidate.index), None],
+            );
         }
-        for (group, &normal) in normals.iter().enumerate() {
+        for (
+            group,
+            Group {
+                normal, triangles, ..
+            },
+        ) in groups.iter().enumerate()
+        {
             self.grouped.clear();
             for candidate in self
                 .candidates
@@ -170,7 +177,10 @@ impl MeshContacts {
                 self.grouped
                     .extend_from_slice(&self.points[candidate.points.clone()]);
             }
-            manifolds.extend(Manifold::reduce(normal, &self.grouped));
+            manifolds.extend(
+                Manifold::reduce(*normal, &self.grouped)
+                    .map(|manifold| manifold.with_triangles(*triangles)),
+            );
         }
         flat
     }
@@ -309,29 +319,4 @@ fn hides(
         .iter()
         .map(|point| point.position - normal * (0.5 * point.separation));
     covers(plane, on_mesh) || covers(plane, triangle.corners)
-}
-
-/// The manifold for a contact.
-///
-/// A point that is solved along another's normal does work that it should not, and keeps a ball
-/// rolling in a shallow valley. So normals are shared only when no manifold is left.
-fn group_for(normals: &mut heapless::Vec<Vec3, MAX_MANIFOLDS>, gap: Gap) -> Option<usize> {
-    let (mut nearest, mut cosine) = (
-        None,
-        if gap.distance > ON_PLANE {
-            SHARE_IF_APART
-        } else {
-            SHARE_IF_TOUCHING
-        },
-    );
-    for (group, other) in normals.iter().enumerate() {
-        if other.dot(gap.normal) > cosine {
-            (nearest, cosine) = (Some(group), other.dot(gap.normal));
-        }
-    }
-    if cosine <= SAME_NORMAL && normals.push(gap.normal).is_ok() {
-        Some(normals.len() - 1)
-    } else {
-        nearest
-    }
 }

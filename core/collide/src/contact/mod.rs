@@ -2,25 +2,31 @@
 
 mod box_box;
 mod box_round;
+mod convex;
+mod group;
 mod manifold;
 mod mesh;
 mod patch;
+mod plane;
 mod round_round;
 mod triangle;
 
-use sinew_math::{Aabb, Pose, Rotation, Transform, Vec3};
+use sinew_math::{Pose, Rotation, Transform, Vec3};
 
+pub(crate) use manifold::SAME_DEPTH;
 pub use manifold::{Manifold, ManifoldPoint};
+pub(crate) use mesh::SUNK_RATIO;
 pub(crate) use patch::{Gap, Patch, sign};
 pub(crate) use round_round::Round;
 pub(crate) use triangle::{Solid, Triangle, TurnedBox};
 
+use crate::convex::Convex;
 use crate::segment::Segment;
-use crate::shape::MeshView;
-use crate::{Primitive, ShapeView};
+use crate::shape::{Level, Surface, SurfaceView};
+use crate::{Primitive, ShapeView, TriangleMesh};
 use mesh::MeshContacts;
 
-/// The most manifolds between two shapes. Two primitives have one at most.
+/// The most manifolds between two shapes. Two convex ones have one at most.
 pub const MAX_MANIFOLDS: usize = 8;
 
 /// Finds where two shapes touch, and holds the answer. Keep one for each thread, and reuse it.
@@ -40,66 +46,150 @@ impl Contacts {
         Self::default()
     }
 
-    /// Finds the points at which the shapes are at most `margin` apart.
+    /// Finds the points at which any two shapes are at most `margin` apart.
     ///
-    /// A triangle has two faces, and pushes toward the side that the centre of `b` is on.
+    /// A triangle has two faces, and pushes a convex shape toward the side that its centroid is on.
+    /// Two shapes of which neither [can move](ShapeView::can_move) have no contacts.
     #[inline]
-    pub fn find(
+    pub fn find<'b>(
         &mut self,
         a: ShapeView<'_>,
         pose_a: &Pose,
-        b: &Primitive,
+        b: impl Into<ShapeView<'b>>,
         pose_b: &Pose,
         margin: f32,
     ) {
+        let b = b.into();
         self.manifolds.clear();
         self.creased = false;
-        match a {
-            ShapeView::Primitive(a) => {
-                let mut patch = Patch::new(margin);
-                let (gap, frame) = collide(
-                    &a,
-                    &pose_a.relative_to(pose_b.position),
-                    b,
-                    pose_b.rotation,
-                    &mut patch,
-                );
-                self.clearance = gap.distance;
-                if let Some(mut manifold) = Manifold::reduce(gap.normal, &patch.points) {
-                    frame.leave(&mut manifold);
-                    self.manifolds.extend([manifold]);
-                }
+        if let (ShapeView::Primitive(a), ShapeView::Primitive(b)) = (&a, &b)
+            && Form::is_simple(a)
+            && Form::is_simple(b)
+        {
+            let mut patch = Patch::new(margin);
+            let (gap, frame) = collide(
+                a,
+                &pose_a.relative_to(pose_b.position),
+                b,
+                pose_b.rotation,
+                &mut patch,
+            );
+            self.clearance = gap.distance;
+            if let Some(mut manifold) = Manifold::reduce(gap.normal, &patch.points) {
+                frame.leave(&mut manifold);
+                self.manifolds.extend([manifold]);
             }
-            ShapeView::Mesh(mesh) => {
-                let view = mesh.seen_from(pose_a, pose_b);
-                match Form::new(b, Vec3::ZERO, view.rotation) {
-                    Form::Round(round) => self.find_on_mesh(&view, &round, margin),
-                    Form::Box(half_extents) => {
-                        self.find_on_mesh(
-                            &view,
-                            &TurnedBox {
-                                axes: view.rotation.to_matrix(),
-                                half_extents,
-                            },
-                            margin,
-                        );
-                    }
-                }
-                for manifold in &mut self.manifolds {
-                    manifold.leave_frame(Vec3::ZERO, pose_a.rotation);
-                }
-            }
+        } else {
+            self.find_any(a, pose_a, b, pose_b, margin);
         }
     }
 
-    fn find_on_mesh(&mut self, view: &MeshView<'_>, solid: &impl Solid, margin: f32) {
+    fn find_any(
+        &mut self,
+        a: ShapeView<'_>,
+        pose_a: &Pose,
+        b: ShapeView<'_>,
+        pose_b: &Pose,
+        margin: f32,
+    ) {
+        // The second shape is the one that is likelier to lie on the other. Work is done near it.
+        let rank = |shape: ShapeView<'_>| match shape {
+            ShapeView::Primitive(_) | ShapeView::Hull(_) => (0, 0.0),
+            ShapeView::Mesh(mesh) => (1, mesh.local_bounds().size().length_squared()),
+            ShapeView::Plane | ShapeView::Heightfield(_) => (2, 0.0),
+        };
+        if rank(a) >= rank(b) {
+            return self.find_in_order(a, pose_a, b, pose_b, margin);
+        }
+        self.find_in_order(b, pose_b, a, pose_a, margin);
+        for manifold in &mut self.manifolds {
+            manifold.flip();
+            manifold.shift((pose_a.position - pose_b.position).as_vec3());
+        }
+    }
+
+    fn find_in_order(
+        &mut self,
+        a: ShapeView<'_>,
+        pose_a: &Pose,
+        b: ShapeView<'_>,
+        pose_b: &Pose,
+        margin: f32,
+    ) {
+        self.clearance = margin;
+        if let ShapeView::Mesh(mesh) = b {
+            return self.find_for_mesh(a, pose_a, mesh, pose_b, margin);
+        }
+        if let Some(surface) = a.surface() {
+            let (view, mut shift) = (surface.seen_from(pose_a, pose_b), Vec3::ZERO);
+            match Form::of(b, view.rotation) {
+                Some(Form::Round(round)) => self.find_on_surface(&view, &round, margin),
+                Some(Form::Box(half_extents)) => {
+                    self.find_on_surface(
+                        &view,
+                        &TurnedBox {
+                            axes: view.rotation.to_matrix(),
+                            half_extents,
+                        },
+                        margin,
+                    );
+                }
+                None => {
+                    if let Some(shape) = Convex::centered(b, view.rotation) {
+                        shift = -shape.origin;
+                        self.find_on_surface(&view.centered_on(shift), &shape, margin);
+                    }
+                }
+            }
+            for manifold in &mut self.manifolds {
+                manifold.leave_frame(shift, pose_a.rotation);
+            }
+        } else if let Some(second) = Convex::new(b, Vec3::ZERO, pose_b.rotation) {
+            let (place, mut patch) = (pose_a.relative_to(pose_b.position), Patch::new(margin));
+            let gap = match Convex::new(a, place.translation, place.rotation) {
+                Some(first) => convex::collide(&first, &second, &mut patch),
+                None => plane::collide(&Level::new(pose_a, pose_b.position), &second, &mut patch),
+            };
+            self.clearance = gap.distance;
+            self.manifolds
+                .extend(Manifold::reduce(gap.normal, &patch.points));
+        }
+    }
+
+    fn find_on_surface(&mut self, view: &SurfaceView<'_>, solid: &impl Solid, margin: f32) {
         self.mesh.clear();
-        let reach = Vec3::from_array(Vec3::AXES.map(|axis| solid.reach(axis) + margin));
-        view.for_each_near(&Aabb::new(-reach, reach), |index, corners| {
+        view.for_each_near(&solid.bounds().grown(margin), |index, corners| {
             self.mesh.consider(solid, index, corners, margin);
         });
         self.clearance = self.mesh.clearance(margin);
-        self.creased = !self.mesh.finish(solid, margin, &mut self.manifolds);
+        self.creased = !self
+            .mesh
+            .finish(solid, view.surface, margin, &mut self.manifolds);
+    }
+
+    /// `a` is a plane, a heightfield or a larger mesh.
+    fn find_for_mesh(
+        &mut self,
+        a: ShapeView<'_>,
+        pose_a: &Pose,
+        mesh: &TriangleMesh,
+        pose_b: &Pose,
+        margin: f32,
+    ) {
+        let own = Surface::Mesh(mesh);
+        let frame = own.frame(pose_b);
+        let center = Pose::new(frame.to_world(mesh.local_centroid()), pose_b.rotation);
+        let view = own.seen_from(pose_b, &center);
+        if a.surface().is_none() {
+            let level = Level::new(pose_a, center.position).along(pose_b.rotation);
+            let deepest = plane::collide_surface(&level, &view, &mut self.mesh.grouped, margin);
+            let manifold = Manifold::reduce(level.up, &self.mesh.grouped);
+            self.manifolds
+                .extend(manifold.map(|manifold| manifold.with_triangles([None, deepest])));
+        }
+        for manifold in &mut self.manifolds {
+            manifold.leave_frame(ShapeView::Mesh(mesh).centroid(), pose_b.rotation);
+        }
     }
 
     /// What the last search found.
@@ -132,7 +222,7 @@ impl Contacts {
     }
 }
 
-/// The two kinds of primitive that contact tests tell apart.
+/// The two kinds of simple primitive, whose pairs have tests of their own.
 pub(crate) enum Form {
     Round(Round),
     Box(Vec3),
@@ -140,25 +230,47 @@ pub(crate) enum Form {
 
 impl Form {
     #[inline]
-    pub fn new(primitive: &Primitive, center: Vec3, rotation: Rotation) -> Self {
-        match *primitive {
-            Primitive::Sphere { radius } => Self::Round(Round {
-                core: Segment {
-                    center,
-                    half: Vec3::ZERO,
-                },
+    pub fn is_simple(primitive: &Primitive) -> bool {
+        matches!(
+            primitive,
+            Primitive::Sphere { .. } | Primitive::Capsule { .. } | Primitive::Cuboid { .. }
+        )
+    }
+
+    /// A shape at the origin, if it is simple.
+    #[inline]
+    pub fn of(shape: ShapeView<'_>, rotation: Rotation) -> Option<Self> {
+        match shape {
+            ShapeView::Primitive(primitive) if Self::is_simple(&primitive) => {
+                Some(Self::new(&primitive, Vec3::ZERO, rotation))
+            }
+            _ => None,
+        }
+    }
+
+    /// The primitive is simple.
+    #[inline]
+    fn new(primitive: &Primitive, center: Vec3, rotation: Rotation) -> Self {
+        let round = |half, radius| {
+            Self::Round(Round {
+                core: Segment { center, half },
                 radius,
-            }),
+            })
+        };
+        match *primitive {
+            Primitive::Sphere { radius } => round(Vec3::ZERO, radius),
             Primitive::Capsule {
                 radius,
                 half_height,
-            } => Self::Round(Round {
-                core: Segment {
-                    center,
-                    half: rotation * Vec3::Y * half_height,
-                },
+            }
+            | Primitive::Cylinder {
                 radius,
-            }),
+                half_height,
+            }
+            | Primitive::Cone {
+                radius,
+                half_height,
+            } => round(rotation * Vec3::Y * half_height, radius),
             Primitive::Cuboid { half_extents } => Self::Box(half_extents),
         }
     }
@@ -198,7 +310,7 @@ impl Frame {
     }
 }
 
-/// Tests `a` at `place_a` against `b` at the origin. A box's frame is used if there is one.
+/// Tests simple primitives: `a` at `place_a`, and `b` at the origin. A box's frame is used if there is one.
 #[inline]
 pub(crate) fn collide(
     a: &Primitive,

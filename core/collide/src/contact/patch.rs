@@ -2,7 +2,7 @@
 
 use sinew_math::{Mat3, Vec3};
 
-use super::ManifoldPoint;
+use super::{Manifold, ManifoldPoint};
 use crate::segment::Segment;
 
 /// A face's contact is kept unless an edge's is shallower by more than this, in metres: it has
@@ -57,6 +57,22 @@ impl Patch {
             // No clipped polygon has more corners than there is room for.
             let _ = self.points.push(point);
         }
+    }
+
+    /// Adds a point, and first makes room if there is none, by keeping the best four.
+    #[inline]
+    pub fn add_thinning(&mut self, point: ManifoldPoint, normal: Vec3) {
+        if self.points.is_full() && point.separation <= self.margin {
+            self.thin(normal);
+        }
+        self.add(point);
+    }
+
+    fn thin(&mut self, normal: Vec3) {
+        let best = Manifold::reduce(normal, &self.points);
+        self.points.clear();
+        self.points
+            .extend(best.iter().flat_map(Manifold::points).copied());
     }
 
     #[inline]

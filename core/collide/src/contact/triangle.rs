@@ -1,6 +1,6 @@
-//! One triangle against a sphere, capsule or box whose centre is at the origin.
+//! One triangle against a convex shape whose centroid is at the origin.
 
-use sinew_math::{Mat3, Vec3, sqrt};
+use sinew_math::{Aabb, Mat3, Vec3, sqrt};
 
 use super::patch::{FACE_TOLERANCE, Gap, NO_DISTANCE, PARALLEL, Patch, Polygon, box_edge, sign};
 use super::round_round::{self, Round};
@@ -78,17 +78,30 @@ pub(crate) trait Solid {
     /// How far it reaches along a unit vector.
     fn reach(&self, direction: Vec3) -> f32;
 
+    /// The box round it.
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        let reach = Vec3::from_array(Vec3::AXES.map(|axis| self.reach(axis)));
+        Aabb::new(-reach, reach)
+    }
+
     /// Adds its points that lie over the triangle, measured along the triangle's normal.
     fn add_over_face(&self, triangle: &Triangle, patch: &mut Patch);
 
     /// The gap to the triangle. Adds the points of contact, unless the face is what is nearest.
     fn meet(&self, triangle: &Triangle, patch: &mut Patch) -> Gap;
 
+    /// The gap to the triangle, or some gap that is wider than `margin`.
+    #[inline]
+    fn gap_to(&self, triangle: &Triangle, margin: f32) -> Gap {
+        self.meet(triangle, &mut Patch::new(margin))
+    }
+
     /// The gap to the triangle's plane.
     #[inline]
     fn plane_gap(&self, triangle: &Triangle) -> Gap {
         Gap {
-            distance: triangle.height - self.reach(triangle.normal),
+            distance: triangle.height - self.reach(-triangle.normal),
             normal: triangle.normal,
         }
     }

@@ -1,56 +1,58 @@
 //! The kinds of shape.
 
 mod draw;
+mod error;
+mod heightfield;
+mod hull;
+mod mass;
 mod mesh;
+mod plane;
 mod primitive;
+mod saved;
+mod scale;
+mod surface;
+mod view;
 
 use alloc::sync::Arc;
 
-use sinew_math::{Aabb, Pose, Vec3};
+use sinew_math::Vec3;
 use sinew_state::StateHasher;
 
-pub(crate) use mesh::MeshView;
+pub use error::ShapeError;
+use error::{check_count, check_place, check_size};
+pub use heightfield::{Heightfield, MAX_HEIGHTFIELD_SIDE};
+pub use hull::{ConvexHull, HullFace, MAX_HULL_POINTS, MAX_HULL_VERTICES};
+pub use mass::{Mass, SHELL_THICKNESS};
 pub use mesh::TriangleMesh;
-pub use primitive::{Mass, Primitive};
+pub(crate) use plane::Level;
+pub use plane::PLANE_REACH;
+pub use primitive::Primitive;
+pub use scale::{MAX_SCALE, MIN_SCALE};
+pub(crate) use surface::{Surface, SurfaceView};
+pub use view::ShapeView;
 
 /// The least radius or half extent, in metres.
 pub const MIN_SIZE: f32 = 0.001;
 /// The greatest radius, half height or half extent, in metres.
 pub const MAX_SIZE: f32 = 100_000.0;
 
-/// Why a shape was refused.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ShapeError {
-    /// A length is out of range, or NaN.
-    #[error("{name} must be from {least} to {MAX_SIZE} m, not {value}")]
-    Size {
-        /// Which length.
-        name: &'static str,
-        /// What it was.
-        value: f32,
-        /// The least that it may be.
-        least: f32,
-    },
-    /// A mesh's origin is not finite.
-    #[error("the mesh's origin is not finite")]
-    Origin,
-    /// A mesh's vertices lie too far from its origin.
-    #[error("the mesh reaches {0} m from its origin, and the limit is {MAX_SIZE} m")]
-    Reach(f32),
-    /// A mesh's triangles are not usable.
-    #[error(transparent)]
-    Triangles(#[from] sinew_bvh::BuildError),
-}
-
-/// Any shape. A clone shares its mesh.
+/// Any shape. A clone shares its data.
+///
+/// It is saved through `serde` as what it was made from. Loading checks that, and gives a shape
+/// with the same hash that behaves the same to the bit.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Shape {
-    /// A sphere, capsule or box.
+    /// A sphere, capsule, box, cylinder or cone.
     Primitive(Primitive),
+    /// All that is below Y = 0.
+    Plane,
+    /// A convex solid with flat faces.
+    Hull(ConvexHull),
     /// Triangles.
     Mesh(Arc<TriangleMesh>),
+    /// Heights on a grid.
+    Heightfield(Arc<Heightfield>),
 }
 
 impl Shape {
@@ -76,15 +78,42 @@ impl Shape {
         .into()
     }
 
+    /// A [`Primitive::Cylinder`].
+    pub fn cylinder(radius: f32, half_height: f32) -> Self {
+        Primitive::Cylinder {
+            radius,
+            half_height,
+        }
+        .into()
+    }
+
+    /// A [`Primitive::Cone`].
+    pub fn cone(radius: f32, half_height: f32) -> Self {
+        Primitive::Cone {
+            radius,
+            half_height,
+        }
+        .into()
+    }
+
+    /// The solid below Y = 0 of its pose.
+    pub fn plane() -> Self {
+        Self::Plane
+    }
+
     /// The borrowed form, which queries take.
+    #[inline]
     pub fn view(&self) -> ShapeView<'_> {
         match self {
             Self::Primitive(primitive) => ShapeView::Primitive(*primitive),
+            Self::Plane => ShapeView::Plane,
+            Self::Hull(hull) => ShapeView::Hull(hull),
             Self::Mesh(mesh) => ShapeView::Mesh(mesh),
+            Self::Heightfield(field) => ShapeView::Heightfield(field),
         }
     }
 
-    /// Checks its lengths. A mesh was checked when it was made.
+    /// Checks a primitive's lengths. Any other shape was checked when it was made.
     ///
     /// # Errors
     ///
@@ -92,7 +121,7 @@ impl Shape {
     pub fn validate(&self) -> Result<(), ShapeError> {
         match self {
             Self::Primitive(primitive) => primitive.validate(),
-            Self::Mesh(_) => Ok(()),
+            _ => Ok(()),
         }
     }
 }
@@ -100,6 +129,12 @@ impl Shape {
 impl From<Primitive> for Shape {
     fn from(primitive: Primitive) -> Self {
         Self::Primitive(primitive)
+    }
+}
+
+impl From<ConvexHull> for Shape {
+    fn from(hull: ConvexHull) -> Self {
+        Self::Hull(hull)
     }
 }
 
@@ -115,51 +150,23 @@ impl From<TriangleMesh> for Shape {
     }
 }
 
-/// A borrowed [`Shape`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum ShapeView<'a> {
-    /// A sphere, capsule or box.
-    Primitive(Primitive),
-    /// Triangles.
-    Mesh(&'a TriangleMesh),
+impl From<Arc<Heightfield>> for Shape {
+    fn from(field: Arc<Heightfield>) -> Self {
+        Self::Heightfield(field)
+    }
 }
 
-impl ShapeView<'_> {
-    /// A hash of its kind and its numbers, which is the same on every target.
-    pub fn content_hash(&self) -> u64 {
-        let (kind, lengths) = match *self {
-            Self::Mesh(mesh) => return mesh.content_hash(),
-            Self::Primitive(Primitive::Sphere { radius }) => (0_u8, [radius, 0.0, 0.0]),
-            Self::Primitive(Primitive::Capsule {
-                radius,
-                half_height,
-            }) => (1, [radius, half_height, 0.0]),
-            Self::Primitive(Primitive::Cuboid { half_extents }) => (2, half_extents.to_array()),
-        };
-        let mut hasher = StateHasher::new();
-        hasher.write(kind);
-        hasher.write_f32s(&lengths);
-        hasher.finish()
+impl From<Heightfield> for Shape {
+    fn from(field: Heightfield) -> Self {
+        Self::Heightfield(Arc::new(field))
     }
+}
 
-    /// No point of it is further than this from where it is placed.
-    pub fn outer_radius(&self) -> f32 {
-        match self {
-            Self::Primitive(primitive) => primitive.outer_radius(),
-            Self::Mesh(mesh) => mesh.origin().length() as f32 + mesh.reach(),
-        }
+/// A hash of materials or flags.
+fn hash_labels(labels: &[impl Into<u64> + Copy]) -> u64 {
+    let mut hasher = StateHasher::new();
+    for &label in labels {
+        hasher.write(label);
     }
-
-    /// A box round the shape at `pose`, in world coordinates and rounded outward.
-    #[inline]
-    pub fn bounds(&self, pose: &Pose) -> Aabb {
-        match self {
-            Self::Primitive(primitive) => {
-                let reach = primitive.half_extents(pose.rotation);
-                Aabb::new(-reach, reach).placed_at(pose.position)
-            }
-            Self::Mesh(mesh) => mesh.bounds_at(pose),
-        }
-    }
+    hasher.finish()
 }

@@ -1,12 +1,10 @@
 //! Convex shapes that a few numbers describe.
 
-use core::f32::consts::PI;
+use sinew_math::{Aabb, Rotation, Vec3, clamp, max, min, sqrt};
 
-use sinew_math::{Rotation, Vec3, clamp, max};
+use super::{MIN_SIZE, ShapeError, check_size};
 
-use super::{MAX_SIZE, MIN_SIZE, ShapeError};
-
-/// A solid convex shape, centred on its origin.
+/// A solid convex shape. Its origin is the middle of the box round it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Primitive {
@@ -27,81 +25,60 @@ pub enum Primitive {
         /// From the centre to the faces.
         half_extents: Vec3,
     },
-}
-
-/// The mass of a shape of even density. Its centre is the shape's origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Mass {
-    /// Kilograms.
-    pub mass: f32,
-    /// The moments of inertia about the shape's axes, in kg m².
-    pub moments: Vec3,
+    /// A round cylinder along Y.
+    Cylinder {
+        /// Metres.
+        radius: f32,
+        /// From the centre to the caps.
+        half_height: f32,
+    },
+    /// A round cone with its tip toward +Y.
+    Cone {
+        /// Of the base, in metres.
+        radius: f32,
+        /// From the origin to the tip, and to the base.
+        half_height: f32,
+    },
 }
 
 impl Primitive {
-    /// Checks that its lengths are from [`MIN_SIZE`] to [`MAX_SIZE`].
+    /// Checks that its lengths are from [`MIN_SIZE`] to [`MAX_SIZE`](crate::MAX_SIZE).
     ///
     /// # Errors
     ///
     /// [`ShapeError::Size`], naming the first that is not.
     pub fn validate(&self) -> Result<(), ShapeError> {
-        let check = |name, value: f32, least| {
-            if (least..=MAX_SIZE).contains(&value) {
-                Ok(())
-            } else {
-                Err(ShapeError::Size { name, value, least })
-            }
-        };
         match *self {
-            Self::Sphere { radius } => check("a sphere's radius", radius, MIN_SIZE),
+            Self::Sphere { radius } => check_size("a sphere's radius", radius, MIN_SIZE),
             Self::Capsule {
                 radius,
                 half_height,
             } => {
-                check("a capsule's radius", radius, MIN_SIZE)?;
-                check("a capsule's half height", half_height, 0.0)
+                check_size("a capsule's radius", radius, MIN_SIZE)?;
+                check_size("a capsule's half height", half_height, 0.0)
             }
             Self::Cuboid { half_extents } => half_extents
                 .to_array()
                 .into_iter()
-                .try_for_each(|half| check("a box's half extent", half, MIN_SIZE)),
-        }
-    }
-
-    /// Its mass at `density`, in kg/m³.
-    pub fn mass(&self, density: f32) -> Mass {
-        let ball = |radius: f32| density * (4.0 / 3.0 * PI) * radius * radius * radius;
-        match *self {
-            Self::Sphere { radius } => Mass {
-                mass: ball(radius),
-                moments: Vec3::splat(0.4 * ball(radius) * radius * radius),
-            },
-            Self::Capsule {
-                radius: r,
-                half_height: h,
+                .try_for_each(|half| check_size("a box's half extent", half, MIN_SIZE)),
+            Self::Cylinder {
+                radius,
+                half_height,
             } => {
-                let (caps, tube) = (ball(r), density * 2.0 * PI * r * r * h);
-                let along = (0.4 * caps + 0.5 * tube) * r * r;
-                let across = caps * (0.4 * r * r + h * h + 0.75 * h * r)
-                    + tube * (r * r / 4.0 + h * h / 3.0);
-                Mass {
-                    mass: caps + tube,
-                    moments: Vec3::new(across, along, across),
-                }
+                check_size("a cylinder's radius", radius, MIN_SIZE)?;
+                check_size("a cylinder's half height", half_height, MIN_SIZE)
             }
-            Self::Cuboid { half_extents } => {
-                let mass = 8.0 * density * half_extents.element_product();
-                let Vec3 { x, y, z } = half_extents * half_extents;
-                Mass {
-                    mass,
-                    moments: Vec3::new(y + z, z + x, x + y) * (mass / 3.0),
-                }
+            Self::Cone {
+                radius,
+                half_height,
+            } => {
+                check_size("a cone's radius", radius, MIN_SIZE)?;
+                check_size("a cone's half height", half_height, MIN_SIZE)
             }
         }
     }
 
-    /// How far it reaches along each of the world's axes, when turned by `rotation`.
+    /// How far it reaches along each of the world's axes, either way, when turned by `rotation`.
     #[inline]
     pub fn half_extents(&self, rotation: Rotation) -> Vec3 {
         match *self {
@@ -111,26 +88,69 @@ impl Primitive {
                 half_height,
             } => (rotation * Vec3::Y).abs() * half_height + radius,
             Self::Cuboid { half_extents } => rotation.to_matrix().abs() * half_extents,
+            Self::Cylinder {
+                radius,
+                half_height,
+            }
+            | Self::Cone {
+                radius,
+                half_height,
+            } => {
+                let axis = rotation * Vec3::Y;
+                axis.abs() * half_height + disc(axis) * radius
+            }
         }
     }
 
-    /// The radius of the largest ball that it holds.
+    #[inline]
+    pub(super) fn turned_bounds(&self, rotation: Rotation) -> Aabb {
+        if let Self::Cone {
+            radius,
+            half_height,
+        } = *self
+        {
+            let axis = rotation * Vec3::Y;
+            return Aabb::from_center(axis * -half_height, disc(axis) * radius)
+                .with_point(axis * half_height);
+        }
+        let reach = self.half_extents(rotation);
+        Aabb::new(-reach, reach)
+    }
+
+    /// Its centre of mass. That is its origin, but for a cone.
+    #[inline]
+    pub fn centroid(&self) -> Vec3 {
+        match *self {
+            Self::Cone { half_height, .. } => Vec3::new(0.0, -0.5 * half_height, 0.0),
+            _ => Vec3::ZERO,
+        }
+    }
+
+    /// The radius of the largest ball that it holds about its centroid.
     #[inline]
     pub fn inner_radius(&self) -> f32 {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => radius,
             Self::Cuboid { half_extents } => half_extents.min_element(),
+            Self::Cylinder {
+                radius,
+                half_height,
+            } => min(radius, half_height),
+            Self::Cone {
+                radius: r,
+                half_height: h,
+            } => h * min(0.5, 1.5 * r / sqrt(r * r + 4.0 * h * h)),
         }
     }
 
-    /// The radius of the smallest ball that holds it.
+    /// The radius of the smallest ball that holds it about its origin.
     #[inline]
     pub fn outer_radius(&self) -> f32 {
         match *self {
             Self::Sphere { radius } | Self::Capsule { radius, .. } => {
                 self.turning_radius() + radius
             }
-            Self::Cuboid { .. } => self.turning_radius(),
+            _ => self.turning_radius(),
         }
     }
 
@@ -141,10 +161,18 @@ impl Primitive {
             Self::Sphere { .. } => 0.0,
             Self::Capsule { half_height, .. } => half_height,
             Self::Cuboid { half_extents } => half_extents.length(),
+            Self::Cylinder {
+                radius,
+                half_height,
+            }
+            | Self::Cone {
+                radius,
+                half_height,
+            } => sqrt(radius * radius + half_height * half_height),
         }
     }
 
-    /// This shape with its surface moved in by `depth`, down to nothing at most.
+    /// This shape with its surface moved in by at least `depth`, down to nothing at most.
     #[must_use]
     pub fn shrunk(&self, depth: f32) -> Self {
         let depth = clamp(depth, 0.0, max(self.inner_radius(), 0.0));
@@ -162,6 +190,32 @@ impl Primitive {
             Self::Cuboid { half_extents } => Self::Cuboid {
                 half_extents: half_extents - depth,
             },
+            Self::Cylinder {
+                radius,
+                half_height,
+            } => Self::Cylinder {
+                radius: radius - depth,
+                half_height: half_height - depth,
+            },
+            Self::Cone {
+                radius,
+                half_height,
+            } => {
+                // The side is nearer the origin than the base is, and so decides.
+                let slant = sqrt(radius * radius + 4.0 * half_height * half_height);
+                let share = max(1.0 - depth * slant / (radius * half_height), 0.0);
+                Self::Cone {
+                    radius: radius * share,
+                    half_height: half_height * share,
+                }
+            }
         }
     }
+}
+
+/// How far a disc of unit radius reaches along each of the world's axes.
+#[inline]
+fn disc(normal: Vec3) -> Vec3 {
+    let Vec3 { x, y, z } = normal * normal;
+    Vec3::new(y + z, z + x, x + y).map(sqrt)
 }

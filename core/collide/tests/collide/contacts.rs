@@ -1,4 +1,4 @@
-use sinew_collide::{Contacts, Primitive, Shape};
+use sinew_collide::{Contacts, Primitive, Shape, ShapeView};
 use sinew_math::{DVec3, Pose, Random, Rotation, Vec3, min};
 
 use crate::reference::{Hull, any_primitive, any_rotation, mesh, place_at_gap};
@@ -69,7 +69,13 @@ fn primitives_touch_as_deep_as_a_slow_search_says() {
         let hull = Hull::new(&a, &pose_a);
         let gap = random.range(-0.06, 0.04).into();
         let pose_b = place_at_gap(&mut random, &b, &hull, pose_a.position, gap);
-        contacts.find(Shape::from(a).view(), &pose_a, &b, &pose_b, MARGIN);
+        contacts.find(
+            Shape::from(a).view(),
+            &pose_a,
+            ShapeView::Primitive(b),
+            &pose_b,
+            MARGIN,
+        );
         let case = format!("round {round}, {a:?} and {b:?}");
         check(
             &contacts,
@@ -94,7 +100,13 @@ fn a_triangle_touches_as_deep_as_a_slow_search_says() {
         let (b, gap) = (any_primitive(&mut random), random.range(-0.06, 0.04).into());
         let middle = pose_a.to_world(corners.iter().sum::<Vec3>() / 3.0);
         let pose_b = place_at_gap(&mut random, &b, &hull, middle, gap);
-        contacts.find(mesh(&[corners]).view(), &pose_a, &b, &pose_b, MARGIN);
+        contacts.find(
+            mesh(&[corners]).view(),
+            &pose_a,
+            ShapeView::Primitive(b),
+            &pose_b,
+            MARGIN,
+        );
         check(
             &contacts,
             &hull,
@@ -112,7 +124,13 @@ fn shapes_with_one_centre_still_get_a_way_out() {
     for _ in 0..500 {
         let (a, b) = (any_primitive(&mut random), any_primitive(&mut random));
         let [pose_a, pose_b] = [(); 2].map(|()| Pose::new(DVec3::ZERO, any_rotation(&mut random)));
-        contacts.find(Shape::from(a).view(), &pose_a, &b, &pose_b, MARGIN);
+        contacts.find(
+            Shape::from(a).view(),
+            &pose_a,
+            ShapeView::Primitive(b),
+            &pose_b,
+            MARGIN,
+        );
         let [manifold] = contacts.manifolds() else {
             panic!("{a:?} and {b:?} do not touch")
         };
@@ -129,7 +147,13 @@ fn shapes_with_one_centre_still_get_a_way_out() {
 
 fn positions(a: &Shape, b: Primitive, pose: Pose) -> Vec<Vec3> {
     let mut contacts = Contacts::new();
-    contacts.find(a.view(), &Pose::IDENTITY, &b, &pose, MARGIN);
+    contacts.find(
+        a.view(),
+        &Pose::IDENTITY,
+        ShapeView::Primitive(b),
+        &pose,
+        MARGIN,
+    );
     contacts.manifolds()[0]
         .points()
         .iter()
@@ -190,9 +214,17 @@ fn a_nan_pose_does_not_panic_and_gives_no_more_than_the_limit() {
             Pose::new(DVec3::ZERO, [f32::NAN; 4]),
             Pose::at([f64::INFINITY; 3]),
         ][round % 3];
-        contacts.find(a.view(), &Pose::IDENTITY, &b, &pose, MARGIN);
+        contacts.find(
+            a.view(),
+            &Pose::IDENTITY,
+            ShapeView::Primitive(b),
+            &pose,
+            MARGIN,
+        );
         assert!(contacts.manifolds().len() <= 1);
-        let _ = a.view().sweep(&Pose::IDENTITY, &b, &pose, Vec3::X);
+        let _ = a
+            .view()
+            .sweep(&Pose::IDENTITY, ShapeView::Primitive(b), &pose, Vec3::X);
         let _ = a.view().cast_ray(&pose, DVec3::X, Vec3::NAN, 1.0);
     }
 }

@@ -1,4 +1,4 @@
-use sinew_collide::{Contacts, Primitive, Shape, ShapeError, TriangleMesh};
+use sinew_collide::{Contacts, Primitive, Shape, ShapeError, ShapeView, TriangleMesh};
 use sinew_jobs::Serial;
 use sinew_math::{DVec3, Pose, Random, Vec3, min};
 
@@ -38,7 +38,13 @@ fn a_flat_floor_of_many_triangles_pushes_only_straight_up() {
         }
         let gap = random.range(-0.03, 0.015);
         pose.position.y += Hull::new(&shape, &pose).support(DVec3::NEG_Y) + f64::from(gap);
-        contacts.find(floor.view(), &Pose::IDENTITY, &shape, &pose, 0.02);
+        contacts.find(
+            floor.view(),
+            &Pose::IDENTITY,
+            ShapeView::Primitive(shape),
+            &pose,
+            0.02,
+        );
 
         let [manifold] = contacts.manifolds() else {
             panic!("round {round}, {shape:?}: {:?}", contacts.manifolds())
@@ -77,7 +83,7 @@ fn a_box_in_a_corner_is_held_by_the_floor_and_both_walls() {
     contacts.find(
         room.view(),
         &Pose::IDENTITY,
-        &cube,
+        ShapeView::Primitive(cube),
         &Pose::at([0.499; 3]),
         0.02,
     );
@@ -102,7 +108,7 @@ fn a_ball_past_a_ledge_is_pushed_from_the_edge() {
     contacts.find(
         ledge.view(),
         &Pose::IDENTITY,
-        &Primitive::Sphere { radius: 0.5 },
+        ShapeView::Primitive(Primitive::Sphere { radius: 0.5 }),
         &Pose::at([0.3, 0.4, 0.0]),
         0.02,
     );
@@ -124,7 +130,7 @@ fn a_mesh_with_a_far_origin_is_as_exact_as_a_near_one() {
     contacts.find(
         floor.view(),
         &Pose::new(DVec3::ZERO, turn),
-        &Primitive::Sphere { radius: 0.5 },
+        ShapeView::Primitive(Primitive::Sphere { radius: 0.5 }),
         &ball,
         0.02,
     );
@@ -138,7 +144,7 @@ fn triangles_of_no_area_are_ignored() {
     contacts.find(
         slivers.view(),
         &Pose::IDENTITY,
-        &Primitive::Sphere { radius: 0.5 },
+        ShapeView::Primitive(Primitive::Sphere { radius: 0.5 }),
         &Pose::IDENTITY,
         0.02,
     );

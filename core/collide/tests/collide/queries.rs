@@ -1,4 +1,4 @@
-use sinew_collide::{Primitive, Shape};
+use sinew_collide::{Primitive, Shape, ShapeView};
 use sinew_math::{DVec3, Draw, Line, Pose, Random, Rotation, Vec3, clamp};
 
 use crate::reference::{Hull, any_primitive, any_rotation, mesh, place_at_gap};
@@ -127,7 +127,10 @@ fn a_sweep_stops_just_short_of_touching_and_never_passes_through() {
             (gap_at(share) - 1e-4) / f64::from(travel.length())
         });
 
-        let Some(share) = still.view().sweep(&pose, &moving, &start, travel) else {
+        let Some(share) = still
+            .view()
+            .sweep(&pose, ShapeView::Primitive(moving), &start, travel)
+        else {
             assert_eq!(touch, None, "round {round}");
             continue;
         };
