@@ -107,9 +107,7 @@ impl<P: Primitive> BinaryTree<P> {
     ///
     /// The first flaw found. There should never be one.
     pub fn validate(&self) -> Result<(), Flaw> {
-        inspect::validate(self, self.len(), |index, leaf, rank| {
-            self.packs().is_placed(index, leaf, rank)
-        })
+        inspect::validate(self, self.len(), self.packs().place_checker())
     }
 
     /// Measures it.

@@ -10,6 +10,7 @@
 use core::marker::PhantomData;
 
 use sinew_math::simd::{Simd, f32x8, prelude::*};
+use sinew_state::BitSet;
 
 use crate::Primitive;
 use crate::query::{Link, Pack, Rows, WIDTH};
@@ -112,11 +113,20 @@ impl<'a, P: Primitive> Packs<'a, P> {
         Some(pack.primitive(place % WIDTH))
     }
 
-    /// Whether the table puts `index` at `rank` in `leaf`.
-    pub fn is_placed(self, index: u32, leaf: Link, rank: usize) -> bool {
-        let skipped = rank - rank % WIDTH;
-        let length = (leaf.count() - skipped).min(WIDTH);
-        self.place_of(index) == Some(place(leaf.first() + skipped, length, rank % WIDTH))
+    /// Says whether the table puts an index at a rank in a leaf, and that index is new to it. One
+    /// that came twice would make up the count for another whose place was never checked.
+    pub fn place_checker(self) -> impl FnMut(u32, Link, usize) -> bool {
+        let mut seen = BitSet::new();
+        move |index, leaf, rank| {
+            let skipped = rank - rank % WIDTH;
+            let length = (leaf.count() - skipped).min(WIDTH);
+            let expected = place(leaf.first() + skipped, length, rank % WIDTH);
+            if self.place_of(index) != Some(expected) || seen.contains(index) {
+                return false;
+            }
+            seen.set(index, true);
+            true
+        }
     }
 
     #[inline]

@@ -1,9 +1,9 @@
 //! The children that a walk has put off.
+//!
+//! A safe array would be zeroed for each query, and a `heapless::Vec` keeps its length in memory and
+//! branches on each push.
 
-#![expect(
-    unsafe_code,
-    reason = "zeroing the stack for each query, or keeping its length in memory, slows every ray"
-)]
+#![expect(unsafe_code, reason = "it is in every ray's inner loop")]
 
 use core::mem::MaybeUninit;
 

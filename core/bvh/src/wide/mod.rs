@@ -189,9 +189,7 @@ impl<P: Primitive, B: AsRef<[u8]>> WideTree<P, B> {
     ///
     /// The first flaw found. There should never be one.
     pub fn validate(&self) -> Result<(), Flaw> {
-        inspect::validate(self, self.len(), |index, leaf, rank| {
-            self.packs().is_placed(index, leaf, rank)
-        })
+        inspect::validate(self, self.len(), self.packs().place_checker())
     }
 
     /// Measures it.

@@ -145,3 +145,15 @@ fn a_damaged_tree_is_refused_or_else_agrees_with_brute_force() {
         assert!(refused > 500 && accepted > 500, "{refused}, {accepted}");
     }
 }
+
+#[test]
+fn a_tree_that_has_one_leaf_twice_in_place_of_another_is_refused() {
+    let twins = [Triangle::new(Vec3::X, Vec3::Y, Vec3::Z); 4];
+    let mut bytes = save(&twins, NodeFormat::Float);
+    let first_link = 64 + 192;
+    bytes.copy_within(first_link..first_link + 4, first_link + 4);
+    assert!(matches!(
+        load(&bytes),
+        Err(LoadError::Corrupt(Flaw::Misplaced(_)))
+    ));
+}
