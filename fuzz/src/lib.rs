@@ -1,4 +1,7 @@
-//! What the targets that load files share: a loader with no disk, and the checks on what it gives.
+//! What the targets share. For those that load files, that is a loader with no disk, and the checks
+//! on what it gives.
+
+pub mod trees;
 
 use std::io;
 
