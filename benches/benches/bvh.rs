@@ -7,6 +7,7 @@ use sinew_benches::{level::Level, rays::Rays, swarm::Swarm};
 use sinew_bvh::{BuildMethod, BuildOptions, DynamicTree, LeafId, NodeFormat, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::Aabb;
+use sinew_rayon::Rayon;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
@@ -38,7 +39,11 @@ fn builds(criterion: &mut Criterion, level: &Level) {
             timer.iter(|| build(level, options));
         });
     }
-    let tree = build(level, BuildOptions::default());
+    let (options, pool) = (BuildOptions::default(), Rayon::with_threads(2).unwrap());
+    group.bench_function("BinnedSah, two threads", |timer| {
+        timer.iter(|| WideTree::from_indexed(&level.vertices, &level.triangles, &options, &pool));
+    });
+    let tree = build(level, options);
     group.bench_function("from bytes", |timer| {
         timer.iter(|| <WideTree<sinew_bvh::Triangle, _>>::from_bytes(tree.as_bytes()));
     });
