@@ -185,3 +185,22 @@ fn a_rotation_comes_back_from_its_matrix_its_scaled_axis_and_its_arc() {
         }
     }
 }
+
+#[test]
+fn wide_rotations_have_the_scalar_bits_and_wide_angles_are_libms() {
+    let mut random = Random::new(9);
+    for level in SimdLevel::available().flat_map(|level| [level; 500]) {
+        let (a, b, point) = (random.rotation(), random.rotation(), random.in_cube(1.0));
+        let (turned, axis, angle) = dispatch!(level, s => {
+            let [a, b] = [a, b].map(|r| simd::WideRotation::new(r.to_array().map(|x| f32x8::splat(s, x))));
+            let point = Wide3::splat(s, point);
+            let first = |v: Wide3<_>| Vec3::new(v.x[0], v.y[0], v.z[0]);
+            (first(a.inverse() * b * point), first(a.axes()[1]), simd::atan2(point.y, point.x)[0])
+        });
+        assert_eq!(
+            (turned, axis),
+            (a.inverse() * b * point, a.to_matrix().y_axis)
+        );
+        assert!((angle - libm::atan2f(point.y, point.x)).abs() < 5e-7);
+    }
+}

@@ -170,6 +170,11 @@ impl Frame {
         state.velocity.store(unconstrained + from_rows);
     }
 
+    #[inline(always)]
+    pub fn inverse_mass(&self) -> f32 {
+        self.axes[0][3]
+    }
+
     /// Adds one sub-step to [`turned`](Self::turned).
     #[inline(always)]
     pub fn turn(&mut self, state: &State, substep: f32) {

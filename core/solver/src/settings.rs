@@ -13,6 +13,7 @@ pub const MAX_SUBSTEPS: u32 = 64;
 pub(crate) const MAX_FORCE: f32 = 1e16;
 
 /// A joint's locks and limits are springs of this frequency, as a share of the rate of sub-steps.
+/// Warm-started chains ring from 1/π up.
 const JOINT_RATE: f32 = 0.25;
 const JOINT_DAMPING_RATIO: f32 = 2.0;
 
@@ -21,10 +22,12 @@ const JOINT_DAMPING_RATIO: f32 = 2.0;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// How many parts a step is cut into: 1 to [`MAX_SUBSTEPS`]. More hold larger mass ratios.
+    /// How many parts a step is cut into: 1 to [`MAX_SUBSTEPS`]. More hold larger mass ratios:
+    /// twice as many make joints four times as stiff.
     pub substeps: u32,
     /// A contact's stiffness, as the frequency of a spring: 1 to 10,000 Hz. It is held to an eighth
-    /// of the rate of sub-steps. Contacts with static and kinematic bodies get twice that.
+    /// of the rate of sub-steps, which is 30 Hz for four at 60 Hz. Contacts with static and kinematic
+    /// bodies get twice that.
     pub contact_hertz: f32,
     /// That spring's damping ratio: 0.1 to 1,000.
     pub contact_damping_ratio: f32,
@@ -38,7 +41,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             substeps: 4,
-            contact_hertz: 30.0,
+            contact_hertz: 120.0,
             contact_damping_ratio: 10.0,
             max_push_speed: 3.0,
             bounce_threshold: 1.0,

@@ -85,7 +85,7 @@ impl<S: Simd> Mul<Wide3<S>> for WideRotation<S> {
     }
 }
 
-/// The angle of each point `(x, y)`, from -π to π, to within 4e-7. At the origin it is zero.
+/// The angle of each point `(x, y)`, from -π to π, to within 5e-7. At the origin it is zero.
 #[inline(always)]
 pub fn atan2<S: Simd>(y: f32x8<S>, x: f32x8<S>) -> f32x8<S> {
     // Abramowitz and Stegun, 4.4.49.

@@ -7,6 +7,7 @@ use sinew_math::simd::{Wide3, WideRotation, f32x8, max, min};
 use super::geometry::{Anchors, Bases, Measure};
 use super::{Block, Jacobian, MAX_ROWS, has};
 use crate::joint::{DISTANCE, Layout, TWIST, axes};
+use crate::settings::Timing;
 
 /// A row that keeps less than this share of its response, once orthogonal, repeats earlier rows.
 const LEAST_SHARE: f32 = 1e-10;
@@ -20,6 +21,7 @@ pub(super) struct Bodies<S: Simd> {
     /// The second's translation, less the first's.
     pub parted: Wide3<S>,
     pub spin_axes: [[Wide3<S>; 3]; 2],
+    pub angular_velocities: [Wide3<S>; 2],
     /// The least response that a linear and an angular row must have.
     pub floors: [f32x8<S>; 2],
 }
@@ -75,11 +77,15 @@ impl Block<'_> {
     pub(super) fn build<S: Simd>(
         &mut self,
         simd: S,
+        timing: &Timing,
         bodies: &Bodies<S>,
         impulses: &mut PerRow<f32x8<S>>,
     ) -> PerRow<Wide3<S>> {
         let layout = self.layout;
-        let anchors = Anchors::new(simd, self.head, &bodies.turned, bodies.parted);
+        let mut anchors = Anchors::new(simd, self.head, &bodies.turned, bodies.parted);
+        if layout.locked & Layout::LINEAR == Layout::LINEAR {
+            anchors.pin(simd, self.head, &bodies.angular_velocities, timing);
+        }
         let gap = anchors.gap;
         // With every offset locked, any three directions will do, and the world's never turn.
         let mut measures = [Measure {

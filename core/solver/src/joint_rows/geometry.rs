@@ -8,10 +8,16 @@ use sinew_math::simd::{Wide3, WideRotation, atan2, f32x8, max};
 
 use super::{Frames, Head};
 use crate::joint::{CONE, DISTANCE, Layout, TWIST};
+use crate::settings::Timing;
 
 /// Near half a turn of swing, the rates of twist and swing grow without bound. They stop growing
 /// where the cosine of half the swing is this.
 const LEAST_COSINE: f32 = 0.05;
+
+/// The path of an anchor is not foreseen on a body that turns this many radians in a sub-step.
+const FORESEEN_TURN: f32 = 0.5;
+/// Anchors that are further apart than this share of their levers are not treated as one point.
+const NEAR_SHARE: f32 = 0.05;
 
 /// A coordinate, and the direction of the force or torque that changes it.
 #[derive(Clone, Copy)]
@@ -39,6 +45,38 @@ impl<S: Simd> Anchors<S> {
             levers,
             gap: (head.offset.load(simd) + (levers[1] - levers[0])) + parted,
         }
+    }
+
+    /// Makes anchors that are locked together keep their speed and their momentum in a fast turn.
+    /// Each change fades out where it would feed a joint that is being torn apart.
+    #[inline(always)]
+    pub fn pin(
+        &mut self,
+        simd: S,
+        head: &Head,
+        angular_velocities: &[Wide3<S>; 2],
+        timing: &Timing,
+    ) {
+        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+        let ([a, b], gap) = (self.levers, self.gap);
+
+        // An anchor's path curves away from its row. This much error asks for the chord instead.
+        let lead = 0.5 * timing.substep * timing.joint.mass_scale / timing.joint.bias_rate;
+        let slowness = timing.substep / FORESEEN_TURN;
+        for ((lever, &turning), sign) in [a, b]
+            .into_iter()
+            .zip(angular_velocities)
+            .zip([-lead, lead])
+        {
+            let fade = max(one - turning.dot(turning) * (slowness * slowness), zero);
+            self.gap = self.gap + turning.cross(turning.cross(lever)) * (fade * sign);
+        }
+
+        // Equal and opposite forces keep angular momentum only when they act at one point.
+        let reach = (a.dot(a) + b.dot(b)) * (NEAR_SHARE * NEAR_SHARE) + 1e-12;
+        let bridged = gap * max(one - gap.dot(gap) / reach, zero);
+        let moved = bridged * head.first_share.load(simd);
+        self.levers = [a + moved, b + (moved - bridged)];
     }
 }
 
@@ -91,7 +129,12 @@ impl<S: Simd> Bases<S> {
             return;
         }
 
-        let angles = self.angles(simd, frames);
+        let relative = self.rotations[0].inverse() * self.rotations[1];
+        let angles = if layout.locked & Layout::SWING == Layout::SWING {
+            self.hinge_angles(simd, layout, frames, relative)
+        } else {
+            self.angles(simd, frames, relative)
+        };
         measures[TWIST..DISTANCE].copy_from_slice(&angles);
         if used & (1 << CONE) != 0 {
             measures[CONE] = cone(simd, frames, &angles[1], &angles[2]);
@@ -108,23 +151,48 @@ impl<S: Simd> Bases<S> {
         }
     }
 
+    /// As [`angles`](Self::angles), where the swing is locked. The first frame's own axes serve, which
+    /// stay square however far the joint is wrenched, and so do chords for arcs.
+    #[inline(always)]
+    fn hinge_angles(
+        &self,
+        simd: S,
+        layout: Layout,
+        frames: &mut Frames,
+        relative: WideRotation<S>,
+    ) -> [Measure<S>; 3] {
+        let ([x, y, z, w], two) = (relative.to_array(), f32x8::splat(simd, 2.0));
+        let mut angles = if super::has(layout.locked, TWIST) {
+            relative.vector * two.copysign(w)
+        } else {
+            let scale = two / max((x * x + w * w).sqrt(), f32x8::splat(simd, 1e-12));
+            Wide3::new(x, (w * y - x * z) * scale, (w * z + x * y) * scale)
+        };
+        if super::has(layout.sprung | layout.limited, TWIST) {
+            angles.x = twist(simd, frames, x, w);
+        }
+        [
+            Measure {
+                value: angles.x,
+                direction: self.axes[0],
+            },
+            Measure {
+                value: angles.y,
+                direction: self.axes[1],
+            },
+            Measure {
+                value: angles.z,
+                direction: self.axes[2],
+            },
+        ]
+    }
+
     /// The twist, and the swing about Y and about Z.
     #[inline(always)]
-    fn angles(&self, simd: S, frames: &mut Frames) -> [Measure<S>; 3] {
+    fn angles(&self, simd: S, frames: &mut Frames, relative: WideRotation<S>) -> [Measure<S>; 3] {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        let [x, y, z, w] = (self.rotations[0].inverse() * self.rotations[1]).to_array();
+        let [x, y, z, w] = relative.to_array();
         let [along, axis_y, axis_z] = self.axes;
-
-        let (half, near) = (atan2(x, w), frames.twist.load(simd));
-        let twist = half + half;
-        let twist = twist - ((twist - near) * (1.0 / TAU)).round_ties_even() * TAU;
-        frames.twist.store(
-            frames
-                .counts_turns
-                .load(simd)
-                .simd_gt(zero)
-                .select(twist, near),
-        );
 
         // Of half the swing.
         let (cosine, sine) = ((x * x + w * w).sqrt(), (y * y + z * z).sqrt());
@@ -146,7 +214,7 @@ impl<S: Simd> Bases<S> {
             (sideways * (cosine * cosine - sine * sine) + along * (product + product)) * stretch;
         [
             Measure {
-                value: twist,
+                value: twist(simd, frames, x, w),
                 direction: along - sideways * (sine * secant),
             },
             Measure {
@@ -188,6 +256,17 @@ impl<S: Simd> Bases<S> {
             },
         ]
     }
+}
+
+/// The twist of a rotation with this X and W, in the turn that the frames are near.
+#[inline(always)]
+fn twist<S: Simd>(simd: S, frames: &mut Frames, x: f32x8<S>, w: f32x8<S>) -> f32x8<S> {
+    let (half, near) = (atan2(x, w), frames.twist.load(simd));
+    let twist = half + half;
+    let twist = twist - ((twist - near) * (1.0 / TAU)).round_ties_even() * TAU;
+    let follows = frames.counts_turns.load(simd).simd_gt(0.0);
+    frames.twist.store(follows.select(twist, near));
+    twist
 }
 
 /// How far the swing is outside its ellipse, to first order: exactly, for a circle.

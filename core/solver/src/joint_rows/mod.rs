@@ -124,6 +124,8 @@ struct Head {
     offset: Lanes3,
     /// The linear and the angular impulse on the second body, summed over the sub-steps.
     reaction: [Lanes3; 2],
+    /// The first body's share of the two inverse masses.
+    first_share: Lanes,
     response: Response,
 }
 

@@ -7,7 +7,7 @@ use super::Block;
 use super::build::{Bodies, is_linear};
 use crate::JointLink;
 use crate::joint::{Layout, axes};
-use crate::rows::split;
+use crate::rows::{Spatial, split};
 use crate::settings::Timing;
 use crate::sweep::{JointAccess, JointPass, each_lane};
 
@@ -15,13 +15,19 @@ use crate::sweep::{JointAccess, JointPass, each_lane};
 const LEAST_RESPONSE: f32 = 1e-30;
 
 #[inline(always)]
-fn bodies<S: Simd>(simd: S, access: &JointAccess<'_>, block: &Block<'_>) -> Bodies<S> {
+fn bodies<S: Simd>(
+    simd: S,
+    access: &JointAccess<'_>,
+    block: &Block<'_>,
+    velocities: &[Spatial<S>; 2],
+) -> Bodies<S> {
     let zero = f32x8::splat(simd, 0.0);
     let parted = access.parted(simd);
     let mut bodies = Bodies {
         turned: [WideRotation::new([zero; 4]); 2],
         parted,
         spin_axes: [[parted; 3]; 2],
+        angular_velocities: [parted; 2],
         floors: [zero; 2],
     };
     let mut floors = [[zero; 2]; 2];
@@ -30,7 +36,9 @@ fn bodies<S: Simd>(simd: S, access: &JointAccess<'_>, block: &Block<'_>) -> Bodi
         let (x, _) = split(gather(simd, each_lane!(lane => &frames[lane].axes[0])));
         let (y, linear) = split(gather(simd, each_lane!(lane => &frames[lane].axes[1])));
         let (z, angular) = split(gather(simd, each_lane!(lane => &frames[lane].axes[2])));
+        let spin = velocities[side].angular;
         bodies.spin_axes[side] = [x, y, z];
+        bodies.angular_velocities[side] = x * spin.x + y * spin.y + z * spin.z;
         bodies.turned[side] = WideRotation::new(gather(
             simd,
             each_lane!(lane => bytemuck::cast_ref(&frames[lane].turned)),
@@ -64,8 +72,9 @@ impl JointPass for Prepare<'_> {
     ) {
         let mut block = Block::new(layout, memory);
         let mut impulses = block.read(simd, access, self.links, self.timing);
-        block.build(simd, &bodies(simd, access, &block), &mut impulses);
         let mut velocities = access.velocities(simd);
+        let bodies = bodies(simd, access, &block, &velocities);
+        block.build(simd, self.timing, &bodies, &mut impulses);
         block
             .head
             .response
@@ -112,7 +121,9 @@ impl JointPass for Relax<'_> {
     ) {
         let mut block = Block::new(layout, memory);
         let (mut before, mut impulses) = (block.total_impulse(simd), block.plain_impulses(simd));
-        let directions = block.build(simd, &bodies(simd, access, &block), &mut impulses);
+        let mut velocities = access.velocities(simd);
+        let bodies = bodies(simd, access, &block, &velocities);
+        let directions = block.build(simd, self.timing, &bodies, &mut impulses);
         if !self.last {
             // The next sub-step repeats what this one did to each body. It should follow the new block.
             before.add_scaled(&block.total_impulse(simd), f32x8::splat(simd, -1.0));
@@ -121,7 +132,6 @@ impl JointPass for Relax<'_> {
             access.set_unconstrained(simd, &unconstrained);
         }
 
-        let mut velocities = access.velocities(simd);
         block.solve::<S, false>(simd, self.timing, &mut velocities);
         access.set_velocities(simd, &velocities);
 

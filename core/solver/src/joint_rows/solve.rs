@@ -8,8 +8,9 @@ use crate::joint::axes;
 use crate::rows::Spatial;
 use crate::settings::Timing;
 
-/// The greatest speed at which a lock or limit is put right, in metres or radians a second.
-const MAX_CORRECTION: f32 = 100.0;
+/// Metres or radians. A lock or limit that is further out than this is pulled no harder: its rows
+/// are no longer a guide, and a harder pull would feed a thrashing that never ends.
+const MAX_ERROR: f32 = 0.5;
 
 impl Block<'_> {
     /// With `PUSH`, springs pull and errors are corrected. Without, only speeds are.
@@ -69,7 +70,7 @@ impl Block<'_> {
             let (jacobian, old) = (row.jacobian(simd), row.impulse.load(simd));
             let (mass, speed) = (row.mass.load(simd), jacobian.speed(velocities));
             let change = if PUSH {
-                let bias = correction(simd, row.error.load(simd) * soft.bias_rate);
+                let bias = trusted(simd, row.error.load(simd)) * soft.bias_rate;
                 -(mass * (speed * soft.mass_scale + bias) + old * soft.impulse_scale)
             } else {
                 -(mass * speed)
@@ -120,9 +121,9 @@ impl Block<'_> {
 }
 
 #[inline(always)]
-fn correction<S: Simd>(simd: S, speed: f32x8<S>) -> f32x8<S> {
-    let most = f32x8::splat(simd, MAX_CORRECTION);
-    min(max(speed, -most), most)
+fn trusted<S: Simd>(simd: S, error: f32x8<S>) -> f32x8<S> {
+    let most = f32x8::splat(simd, MAX_ERROR);
+    min(max(error, -most), most)
 }
 
 /// Stores a term's new impulse, and gives the change.
@@ -170,7 +171,7 @@ fn solve_limit<S: Simd, const PUSH: bool>(
         // An end that is not yet reached may be reached in this sub-step, as a contact may.
         let approaching = rigid - mass * (*end * timing.inverse_substep);
         let reached = if PUSH {
-            rigid * soft.mass_scale - mass * correction(simd, *end * soft.bias_rate)
+            rigid * soft.mass_scale - mass * (trusted(simd, *end) * soft.bias_rate)
         } else {
             rigid
         };

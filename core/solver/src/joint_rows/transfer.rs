@@ -85,6 +85,15 @@ impl Block<'_> {
                     .store(rotation * rotations!(simd, lane => &access.joint(lane).bases[side]));
             }
         }
+        let a = f32x8::load_array(
+            simd,
+            each_lane!(lane => access.frame(0, lane).inverse_mass()),
+        );
+        let b = f32x8::load_array(
+            simd,
+            each_lane!(lane => access.frame(1, lane).inverse_mass()),
+        );
+        self.head.first_share.store(a / (a + b));
         if !self.frames.is_empty() {
             self.read_frames(simd, access, timing);
             self.read_terms(simd, access, timing);

@@ -21,6 +21,27 @@ pub(crate) struct Spatial<S: Simd> {
     pub angular: Wide3<S>,
 }
 
+impl<S: Simd> Spatial<S> {
+    /// Zeroes each part that is far beyond any body's limits, or not a number. Joints between masses
+    /// that `f32` cannot tell apart can amplify rounding, and this keeps it from overflowing.
+    #[inline(always)]
+    pub fn or_stopped(&self, simd: S) -> Self {
+        let mut parts = [self.linear, self.angular];
+        for (Wide3 { x, y, z }, most) in parts.iter_mut().zip([1e6, 1e14]) {
+            for value in [x, y, z] {
+                *value = value
+                    .abs()
+                    .simd_lt(most)
+                    .select(*value, f32x8::splat(simd, 0.0));
+            }
+        }
+        Self {
+            linear: parts[0],
+            angular: parts[1],
+        }
+    }
+}
+
 /// The angular part of a row: for each body, its Jacobian, which is also its response.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]

@@ -207,7 +207,7 @@ impl JointAccess<'_> {
         if !self.batch.moves[side] {
             return;
         }
-        let halves = Halves::new(simd, values);
+        let halves = Halves::new(simd, &values.or_stopped(simd));
         for lane in 0..8 {
             let body = self.batch.bodies[side][lane] as usize;
             // SAFETY: see the type. The reference ends before the next, which may be the same body.

@@ -1,3 +1,8 @@
 //! The solver alone. Whole scenes are tested through `sinew-physics`.
 
+mod any_joints;
+mod bodies;
 mod contacts;
+mod definitions;
+mod joints;
+mod rig;
