@@ -95,7 +95,9 @@ fn trees(level: SimdLevel, jobs: &dyn Jobs) -> Result<u64, Box<dyn Error>> {
             }
             let mut near = Vec::new();
             tree.collect(&Sphere::new(point, 2.0)?, &mut near);
-            near.into_iter().for_each(|index| hasher.write(index));
+            for index in near {
+                hasher.write(index);
+            }
         }
     }
     Ok(hasher.finish())

@@ -119,6 +119,47 @@ impl Team<'_> {
         });
     }
 
+    /// Work on some of many items. Cuts the rising `indices` into chunks of `length`, and gives each
+    /// task its chunk, its thread's scratch, and the items from its first index up to the next
+    /// chunk's first.
+    ///
+    /// # Panics
+    ///
+    /// If the indices fall or are out of bounds, or `scratch` has too few entries.
+    pub fn for_each_span_with<T: Send, W: Send>(
+        &mut self,
+        items: &mut [T],
+        (indices, length): (&[u32], usize),
+        scratch: &mut [W],
+        task: impl Fn(&[u32], &mut [T], &mut W) + Sync,
+    ) {
+        assert!(scratch.len() >= self.threads(), "each thread needs scratch");
+        let (total, length) = (items.len(), length.max(1));
+        let count = indices.len().div_ceil(length);
+        let cut = |chunk: usize| {
+            if chunk < count {
+                indices[chunk * length] as usize
+            } else {
+                total
+            }
+        };
+        assert!(
+            (0..=count).map(cut).is_sorted(),
+            "indices must rise, and be in bounds"
+        );
+        let (items, scratch) = (Disjoint(items.as_mut_ptr()), Disjoint(scratch.as_mut_ptr()));
+        self.run(count, &|chunk, seat| {
+            let (start, rest) = (cut(chunk), &indices[chunk * length..]);
+            // SAFETY: each chunk is run once, and the cuts rise to the end of `items`.
+            let span =
+                unsafe { core::slice::from_raw_parts_mut(items.at(start), cut(chunk + 1) - start) };
+            // SAFETY: seats are below `threads`, and a seat runs one task at a time.
+            task(&rest[..length.min(rest.len())], span, unsafe {
+                &mut *scratch.at(seat)
+            });
+        });
+    }
+
     fn run(&mut self, count: usize, task: crate::board::Task<'_>) {
         match &mut self.leader {
             Some(leader) if count > 1 => leader.run(self.jobs, count, task),

@@ -124,3 +124,24 @@ fn one_task_borrows_no_thread_and_a_used_crew_allocates_nothing() {
     let allocations = allocation_counter::measure(|| crew.team(&host).for_each(100, |_| {}));
     assert_eq!((allocations.count_total, lent.get()), (0, 3));
 }
+
+#[test]
+fn each_listed_item_is_reached_once_through_its_span_and_falling_indices_are_refused() {
+    let (host, mut crew) = (Host(3, spawn), Crew::new());
+    let (mut team, mut items) = (crew.team(&host), vec![0_u32; 500]);
+    let indices: Vec<u32> = (5..500).step_by(7).collect();
+    let mut add = |indices: &[u32]| {
+        team.for_each_span_with(&mut items, (indices, 4), &mut [(); 3], |chunk, span, ()| {
+            for index in chunk {
+                span[(index - chunk[0]) as usize] += index;
+            }
+        });
+    };
+    add(&indices);
+    assert!(catch_unwind(AssertUnwindSafe(|| add(&[9, 10, 11, 12, 3]))).is_err());
+    assert!(
+        (0..)
+            .zip(items)
+            .all(|(index, item)| item == if index % 7 == 5 { index } else { 0 })
+    );
+}

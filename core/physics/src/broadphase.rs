@@ -7,7 +7,7 @@ use sinew_math::{Aabb, SimdLevel, Vec3, clamp};
 use sinew_state::{BitSet, reusing_clone};
 
 use crate::BodyKind;
-use crate::body::Collider;
+use crate::collider::Collider;
 use crate::contacts::CONTACT_MARGIN;
 
 /// A fat box's margin, as a share of the collider's longest side, and its bounds in metres.
@@ -28,12 +28,18 @@ pub(crate) struct Broadphase {
     pub moving: DynamicTree,
     /// The slots of colliders whose fat box changed since pairs were last looked for.
     pub changed: BitSet,
+    /// How many of the moving colliders are kinematic.
+    pub kinematic: u32,
+    /// How many colliders are sensors.
+    pub sensors: u32,
 }
 
 reusing_clone!(Broadphase {
     fixed,
     moving,
-    changed
+    changed,
+    kinematic,
+    sensors
 });
 
 impl Broadphase {
@@ -65,6 +71,8 @@ impl Broadphase {
             .insert(collider.fat_bounds, slot)
             .expect(LEAVES_ARE_SOUND);
         self.changed.set(slot, true);
+        self.kinematic += u32::from(collider.kind == BodyKind::Kinematic);
+        self.sensors += u32::from(collider.is_sensor());
     }
 
     pub fn remove(&mut self, slot: u32, collider: &Collider) {
@@ -72,35 +80,64 @@ impl Broadphase {
             .remove(collider.leaf)
             .expect(LEAVES_ARE_SOUND);
         self.changed.set(slot, false);
+        self.kinematic -= u32::from(collider.kind == BodyKind::Kinematic);
+        self.sensors -= u32::from(collider.is_sensor());
     }
 
-    /// Gives a collider a new fat box if `bounds` call for one, and notes that in `moves`.
+    /// Carries out, and forgets, moves in one tree.
+    pub fn commit(&mut self, kind: BodyKind, moves: &mut Moves) {
+        self.tree_mut(kind)
+            .set_bounds(&moves.leaves)
+            .expect(LEAVES_ARE_SOUND);
+        for &slot in &moves.slots {
+            self.changed.set(slot, true);
+        }
+        moves.leaves.clear();
+        moves.slots.clear();
+    }
+}
+
+/// Fat boxes that have changed in their colliders, and not yet in a tree.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub(crate) struct Moves {
+    leaves: Vec<(LeafId, Aabb)>,
+    slots: Vec<u32>,
+}
+
+impl Moves {
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Makes room for so many.
+    pub fn reserve(&mut self, count: usize) {
+        self.leaves.reserve(count);
+        self.slots.reserve(count);
+    }
+
+    pub fn take_from(&mut self, other: &mut Self) {
+        self.leaves.append(&mut other.leaves);
+        self.slots.append(&mut other.slots);
+    }
+
     #[inline]
-    pub fn follow(
-        &mut self,
-        slot: u32,
-        collider: &mut Collider,
-        bounds: &Aabb,
-        travel: Vec3,
-        moves: &mut Vec<(LeafId, Aabb)>,
-    ) {
+    pub fn set(&mut self, slot: u32, collider: &mut Collider, fat_bounds: Aabb) {
+        collider.fat_bounds = fat_bounds;
+        self.leaves.push((collider.leaf, fat_bounds));
+        self.slots.push(slot);
+    }
+
+    /// Gives a collider a new fat box if `bounds` call for one.
+    #[inline]
+    pub fn follow(&mut self, slot: u32, collider: &mut Collider, bounds: &Aabb, travel: Vec3) {
         let needed = needed(bounds);
         let fresh = fatten(collider.kind, &needed, travel);
         let excess = (collider.fat_bounds.size() - fresh.size()).max_element();
         if !collider.fat_bounds.contains(&needed) || excess > TOO_FAT * needed.size().max_element()
         {
-            collider.fat_bounds = fresh;
-            moves.push((collider.leaf, fresh));
-            self.changed.set(slot, true);
+            self.set(slot, collider, fresh);
         }
-    }
-
-    /// Carries out, and forgets, moves that [`follow`](Self::follow) noted for one tree.
-    pub fn commit(&mut self, kind: BodyKind, moves: &mut Vec<(LeafId, Aabb)>) {
-        self.tree_mut(kind)
-            .set_bounds(moves)
-            .expect(LEAVES_ARE_SOUND);
-        moves.clear();
     }
 }
 
@@ -116,6 +153,13 @@ fn fatten(kind: BodyKind, needed: &Aabb, travel: Vec3) -> Aabb {
     if kind == BodyKind::Static {
         return *needed;
     }
-    let margin = clamp(MARGIN.0 * needed.size().max_element(), MARGIN.1, MARGIN.2);
-    needed.grown(margin).swept(travel * STEPS_AHEAD)
+    let size = needed.size().max_element();
+    let fat = needed.grown(clamp(MARGIN.0 * size, MARGIN.1, MARGIN.2));
+    // The box of something this fast would gather pairs with all that lies beside its path.
+    let too_fast = travel.abs().max_element() > size;
+    if too_fast {
+        fat
+    } else {
+        fat.swept(travel * STEPS_AHEAD)
+    }
 }

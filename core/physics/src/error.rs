@@ -2,8 +2,9 @@
 
 use sinew_collide::ShapeError;
 use sinew_solver::SolveError;
-use sinew_state::HandleError;
+use sinew_state::{FileError, HandleError};
 
+use crate::ColliderId;
 use crate::limits::MAX_BODIES;
 
 /// Why a call was refused. The world is as it was before.
@@ -13,6 +14,15 @@ pub enum Error {
     /// A body's id is stale, or a chosen one cannot be used.
     #[error("body {0}")]
     Body(#[from] HandleError),
+    /// A collider's id is stale.
+    #[error("collider {0:?} is stale: it or its body was removed, or never existed")]
+    Collider(ColliderId),
+    /// A joint's id is stale, or a chosen one cannot be used.
+    #[error("joint {0}")]
+    Joint(HandleError),
+    /// A joint was given the same body twice.
+    #[error("a joint cannot join a body to itself")]
+    SelfJoint,
     /// A number is NaN, or outside the [`limits`](crate::limits).
     #[error("{name} must be from {} to {}, not {}", *least as f32, *most as f32, *value as f32)]
     OutOfRange {
@@ -34,22 +44,36 @@ pub enum Error {
     /// A shape is not usable.
     #[error(transparent)]
     Shape(#[from] ShapeError),
-    /// A solver setting is out of range.
+    /// A solver setting, or a value of a joint, is out of range.
     #[error(transparent)]
     Solver(#[from] SolveError),
-    /// A mesh was put on a dynamic body.
-    #[error("a mesh can be on a static or kinematic body, but not on a dynamic one")]
-    DynamicMesh,
+    /// A plane or a heightfield was put on a dynamic body.
+    #[error(
+        "a plane or a heightfield can be on a static or kinematic body, but not on a dynamic one"
+    )]
+    ImmovableShape,
+    /// A shape that is not convex was given to be cast.
+    #[error("only a convex shape that can move can be cast")]
+    ConcaveCast,
+    /// A body that is not kinematic was given a target.
+    #[error("only a kinematic body can have a target")]
+    NotKinematic,
     /// A static body was given a velocity.
     #[error("a static body cannot have a velocity; make it kinematic")]
     StaticVelocity,
-    /// A body's colliders give it no usable inertia about some axis.
-    #[error("the body is too thin for its length to have a usable inertia")]
+    /// A body has no usable inertia about some axis.
+    #[error(
+        "the body has no usable inertia: it is too thin for its length, or its given tensor is not positive definite"
+    )]
     Inertia,
     /// The world is full.
     #[error("a world holds at most {MAX_BODIES} colliders")]
     TooManyColliders,
-    /// [`World::validate`](crate::World::validate) found a fault, which is a bug in this crate.
+    /// A saved file is not whole, or not of this kind.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// [`World::validate`](crate::World::validate) found a fault: in a saved file, or else a bug
+    /// in this crate.
     #[error("the world is inconsistent: {0}")]
     Inconsistent(&'static str),
 }

@@ -30,22 +30,43 @@ extern crate alloc;
 
 mod body;
 mod broadphase;
+mod collider;
 mod contacts;
 mod error;
+mod events;
+mod hooks;
+mod joint;
 pub mod limits;
+mod query;
+mod saved;
 mod settings;
 mod state;
 mod step;
 mod world;
 
-pub use body::{Body, BodyDef, BodyId, BodyKind, ColliderDef, ColliderView};
+pub use body::{Body, BodyDef, BodyId, BodyKind, MassOverride};
+pub use collider::{ColliderDef, ColliderId, ColliderView, Combine, Filter, Material, Response};
 pub use contacts::{ContactPoint, ContactView};
 pub use error::Error;
+pub use events::{BrokenJoint, ContactEvent, Events, Party, SensorEvent};
+pub use hooks::{ContactEdit, Hooks};
+pub use joint::{Joint, JointId, JointView};
+pub use query::{Hit, Query};
 pub use settings::Settings;
-pub use sinew_collide::{Primitive, Shape, ShapeError, ShapeView, TriangleMesh};
+pub use sinew_collide::{
+    self as collide, ConvexHull, Heightfield, Primitive, Shape, ShapeError, ShapeView, TriangleMesh,
+};
 pub use sinew_jobs::{Jobs, Serial};
 pub use sinew_math::{self as math, DVec3, Pose, Rotation, Transform, Vec3};
-pub use sinew_solver::Settings as SolverSettings;
-pub use sinew_state::HandleError;
+pub use sinew_solver::{
+    Axis, Coordinates, Drive, Freedom, JointDef, Locks, Motor, Settings as SolverSettings,
+    SolveError, Spring,
+};
+pub use sinew_state::{FileError, HandleError};
 pub use state::Snapshot;
-pub use world::{Counts, RayHit, World};
+pub use step::{Counters, Stage};
+pub use world::{Counts, World};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/physics.md")]
+struct Manual;

@@ -2,13 +2,13 @@
 //!
 //! Shapes have their own: [`MIN_SIZE`] and [`MAX_SIZE`].
 
-use sinew_math::{DVec3, Rotation, Vec3};
+use sinew_math::{DVec3, Pose, Rotation, Vec3, sqrt_f64};
 
 pub use sinew_collide::{MAX_SIZE, MIN_SIZE};
 
 use crate::Error;
 
-/// The most bodies in a world, and the most colliders. A chosen id's index is below it.
+/// The most bodies in a world, and the most colliders and joints. A chosen id's index is below it.
 pub const MAX_BODIES: u32 = sinew_state::MAX_HANDLES;
 /// Metres from the origin, on each axis. A body that gets there goes no further.
 pub const MAX_POSITION: f64 = 1e7;
@@ -26,6 +26,14 @@ pub const MAX_MASS: f32 = 1e12;
 pub const MAX_FRICTION: f32 = 100.0;
 /// The greatest damping, per second.
 pub const MAX_DAMPING: f32 = 1e6;
+/// The greatest gravity scale, of either sign.
+pub const MAX_GRAVITY_SCALE: f32 = 1_000.0;
+/// The greatest force, torque or impulse, in SI units.
+pub const MAX_FORCE: f32 = 1e15;
+/// The most that forces speed a body up, in metres or radians a second squared.
+pub const MAX_ACCELERATION: f32 = 1e7;
+/// The most materials for the triangles of one collider.
+pub const MAX_TRIANGLE_MATERIALS: u16 = u16::MAX;
 /// The shortest step but zero, in seconds.
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.
@@ -70,6 +78,37 @@ pub(crate) fn check_position(name: &'static str, position: DVec3) -> Result<(), 
 pub(crate) fn check_velocities(velocity: Vec3, angular_velocity: Vec3) -> Result<(), Error> {
     check_length("the speed", velocity, MAX_SPEED)?;
     check_length("the angular speed", angular_velocity, MAX_ANGULAR_SPEED)
+}
+
+pub(crate) fn check_damping(linear: f32, angular: f32) -> Result<(), Error> {
+    check_range("linear damping", linear, 0.0, MAX_DAMPING)?;
+    check_range("angular damping", angular, 0.0, MAX_DAMPING)
+}
+
+pub(crate) fn check_gravity_scale(scale: f32) -> Result<(), Error> {
+    check_range(
+        "the gravity scale",
+        scale,
+        -MAX_GRAVITY_SCALE,
+        MAX_GRAVITY_SCALE,
+    )
+}
+
+/// The pose with its rotation at unit length.
+pub(crate) fn checked_pose(pose: &Pose) -> Result<Pose, Error> {
+    check_position("each coordinate of a position", pose.position)?;
+    Ok(Pose::new(pose.position, unit_rotation(pose.rotation)?))
+}
+
+/// A finite vector, cut to a length of `most`.
+pub(crate) fn held_to(vector: DVec3, most: f32) -> Vec3 {
+    let (length, most) = (sqrt_f64(vector.length_squared()), f64::from(most));
+    if length > most {
+        vector * (most / length)
+    } else {
+        vector
+    }
+    .as_vec3()
 }
 
 pub(crate) fn unit_rotation(rotation: Rotation) -> Result<Rotation, Error> {

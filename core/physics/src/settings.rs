@@ -1,12 +1,14 @@
 //! What applies to a whole world.
 
+use serde::{Deserialize, Serialize};
 use sinew_math::Vec3;
 
 use crate::limits::{MAX_GRAVITY, MAX_SPEED, check_length, check_range};
 use crate::{Error, SolverSettings};
 
 /// A world's settings. They are part of its state: snapshots and hashes cover them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
     /// Metres a second squared. By default 9.81, down the Y axis.
@@ -17,6 +19,8 @@ pub struct Settings {
     pub sleep_speed: f32,
     /// Bodies that touch fall asleep when all have been at rest for this long. By default 0.5 s.
     pub sleep_delay: f32,
+    /// Colliders that meet faster than this make a hit event. By default 1 m/s.
+    pub hit_speed: f32,
     /// Sub-steps and stiffness.
     pub solver: SolverSettings,
 }
@@ -28,6 +32,7 @@ impl Default for Settings {
             sleep: true,
             sleep_speed: 0.05,
             sleep_delay: 0.5,
+            hit_speed: 1.0,
             solver: SolverSettings::default(),
         }
     }
@@ -59,6 +64,12 @@ impl Settings {
         }
     }
 
+    /// Sets [`hit_speed`](Self::hit_speed).
+    #[must_use]
+    pub fn with_hit_speed(self, hit_speed: f32) -> Self {
+        Self { hit_speed, ..self }
+    }
+
     /// Sets [`solver`](Self::solver).
     #[must_use]
     pub fn with_solver(self, solver: SolverSettings) -> Self {
@@ -69,6 +80,7 @@ impl Settings {
         check_length("the strength of gravity", self.gravity, MAX_GRAVITY)?;
         check_range("sleep_speed", self.sleep_speed, 0.0, MAX_SPEED)?;
         check_range("sleep_delay", self.sleep_delay, 0.0, 3_600.0)?;
+        check_range("hit_speed", self.hit_speed, 0.0, f32::MAX)?;
         Ok(self.solver.validate()?)
     }
 }

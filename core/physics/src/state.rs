@@ -5,13 +5,15 @@
 
 use alloc::vec::Vec;
 
-use sinew_collide::Shape;
-use sinew_state::{Arena, BitSet, Pool, SharedTable, reusing_clone};
+use sinew_math::Pose;
+use sinew_state::{Arena, BitSet, PairMap, Pool, SharedTable, reusing_clone};
 
-use crate::body::Collider;
 use crate::broadphase::Broadphase;
+use crate::collider::{Collider, Shared};
 use crate::contacts::Graph;
-use crate::{Body, Settings};
+use crate::events::Parting;
+use crate::joint::Joints;
+use crate::{Body, ColliderId, ColliderView, Error, MassOverride, Settings};
 
 /// An optional slot in four bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,15 @@ impl Slot {
     }
 }
 
+/// Where a kinematic body is to be after the next step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub body: u32,
+    pub pose: Pose,
+    /// Whether its velocity takes it there in this step, or did in the last.
+    pub arrives: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct State {
     pub settings: Settings,
@@ -38,12 +49,25 @@ pub(crate) struct State {
     pub bodies: Arena<Body>,
     /// The slots of the bodies whose `awake` is set.
     pub awake: BitSet,
+    /// The slots of the bodies whose `bullet` is set.
+    pub bullets: BitSet,
     /// By body slot: the furthest that any of its surface moved in the last step.
     pub travel: Vec<f32>,
+    pub mass_overrides: Pool<MassOverride>,
+    pub targets: Vec<Target>,
     pub colliders: Pool<Collider>,
-    pub shapes: SharedTable<Shape>,
+    /// The slots of the colliders of awake bodies.
+    pub awake_colliders: BitSet,
+    /// A collider's slot, by its key.
+    pub collider_slots: PairMap<u32>,
+    pub shared: SharedTable<Shared>,
     pub broadphase: Broadphase,
     pub graph: Graph,
+    pub joints: Joints,
+    /// The pairs that have parted since the last step's events.
+    pub partings: Vec<Parting>,
+    /// The slots of the dynamic bodies that are not as awake as the last step's events left them.
+    pub sleep_changed: BitSet,
 }
 
 reusing_clone!(State {
@@ -51,23 +75,88 @@ reusing_clone!(State {
     tick,
     bodies,
     awake,
+    bullets,
     travel,
+    mass_overrides,
+    targets,
     colliders,
-    shapes,
+    awake_colliders,
+    collider_slots,
+    shared,
     broadphase,
-    graph
+    graph,
+    joints,
+    partings,
+    sleep_changed
 });
 
 impl State {
-    /// A body's colliders, in the order that they were given.
+    /// A body's colliders, in the order of their indices.
     #[inline]
-    pub fn colliders_of(&self, body: &Body) -> impl Iterator<Item = &Collider> + use<'_> {
+    pub fn colliders_of(&self, body: &Body) -> impl Iterator<Item = &Collider> + Clone + use<'_> {
         let at = |slot: Slot| slot.get().map(|slot| &self.colliders[slot]);
         core::iter::successors(at(body.first_collider), move |collider| at(collider.next))
     }
+
+    /// Calls `visit` with the slot of each of a body's colliders, which it may remove.
+    #[inline]
+    pub fn for_each_collider(&mut self, body: u32, mut visit: impl FnMut(&mut Self, u32)) {
+        let mut next = self.bodies[body].first_collider;
+        while let Some(slot) = next.get() {
+            next = self.colliders[slot].next;
+            visit(self, slot);
+        }
+    }
+
+    pub fn collider_slot(&self, id: ColliderId) -> Result<u32, Error> {
+        let body = self.bodies.slot(id.body()).ok();
+        body.and_then(|_| self.collider_slots.get([id.body().index(), id.index()]))
+            .ok_or(Error::Collider(id))
+    }
+
+    #[inline]
+    pub fn view<'a>(&'a self, collider: &'a Collider) -> ColliderView<'a> {
+        ColliderView {
+            state: self,
+            collider,
+        }
+    }
+
+    pub fn mass_override(&self, body: &Body) -> MassOverride {
+        body.mass_override
+            .get()
+            .map(|slot| self.mass_overrides[slot])
+            .unwrap_or_default()
+    }
+
+    pub fn set_mass_override(&mut self, slot: u32, given: MassOverride) {
+        let body = &mut self.bodies[slot];
+        if let Some(old) = core::mem::replace(&mut body.mass_override, Slot::NONE).get() {
+            self.mass_overrides.remove(old);
+        }
+        if given != MassOverride::default() {
+            body.mass_override = Slot::some(self.mass_overrides.insert(given));
+        }
+    }
+
+    /// Forgets a body's target, if it has one.
+    pub fn drop_target(&mut self, slot: u32) {
+        if let Some(place) = core::mem::replace(&mut self.bodies[slot].target, Slot::NONE).get() {
+            self.targets.swap_remove(place as usize);
+            if let Some(moved) = self.targets.get(place as usize) {
+                self.bodies[moved.body].target = Slot::some(place);
+            }
+        }
+    }
+
+    pub fn set_target(&mut self, target: Target) {
+        self.drop_target(target.body);
+        self.bodies[target.body].target = Slot::some(self.targets.len() as u32);
+        self.targets.push(target);
+    }
 }
 
-/// A world at one moment: its bodies, contacts, warm starts, sleep timers, ids and settings.
+/// A world at one moment: all that it holds, with warm starts, sleep timers, ids and settings.
 ///
 /// It shares meshes with the world, and lives in memory only. It can be restored any number of
 /// times, into any world. The default is an empty world.

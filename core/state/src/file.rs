@@ -76,14 +76,20 @@ impl FileFormat {
     ///
     /// If `value` refuses to be serialized, or has a sequence of unknown length.
     pub fn write(&self, value: &impl Serialize) -> Result<Vec<u8>, FileError> {
-        let mut bytes =
-            postcard::to_extend(value, alloc::vec![0; HEADER]).map_err(|_| FileError::Contents)?;
-        let (header, payload) = bytes.split_at_mut(HEADER);
-        header[..8].copy_from_slice(&self.magic);
-        header[8..12].copy_from_slice(&self.version.to_le_bytes());
-        header[12..20].copy_from_slice(&(payload.len() as u64).to_le_bytes());
-        header[20..].copy_from_slice(&checksum(self.version, payload).to_le_bytes());
-        Ok(bytes)
+        Ok(self.wrap(&postcard::to_allocvec(value).map_err(|_| FileError::Contents)?))
+    }
+
+    /// The file that holds a payload. A fuzzer gets past the checksum with it.
+    pub fn wrap(&self, payload: &[u8]) -> Vec<u8> {
+        let (length, checksum) = (payload.len() as u64, checksum(self.version, payload));
+        [
+            &self.magic[..],
+            &self.version.to_le_bytes(),
+            &length.to_le_bytes(),
+            &checksum.to_le_bytes(),
+            payload,
+        ]
+        .concat()
     }
 
     /// Checks a file's envelope, and gives its version and its payload, for

@@ -59,11 +59,44 @@ impl StateHasher {
         }
     }
 
+    /// Adds all of a value, as `postcard` would write it. It is slower than adding the fields, and
+    /// cannot leave one out. The value must hold no `usize` above `u32::MAX`, and no hash map.
+    pub fn write_serialized(&mut self, value: &impl serde::Serialize) {
+        let finished = postcard::serialize_with_flavor(value, Sink(self));
+        self.write(finished.is_ok());
+    }
+
     /// The hash of all that was written.
     #[inline]
     pub fn finish(&self) -> u64 {
         let mixed = self.state.wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ (mixed >> 31)
+    }
+}
+
+struct Sink<'a>(&'a mut StateHasher);
+
+impl postcard::ser_flavors::Flavor for Sink<'_> {
+    type Output = ();
+
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.write(byte);
+        Ok(())
+    }
+
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        for piece in bytes.chunks(7) {
+            self.0.write(
+                piece
+                    .iter()
+                    .fold(1, |word, &byte| word << 8 | u64::from(byte)),
+            );
+        }
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
     }
 }
 

@@ -30,6 +30,7 @@ mod handle;
 mod hash;
 #[cfg(feature = "laws")]
 pub mod laws;
+mod pair_map;
 mod pool;
 mod reusing_clone;
 mod shared_table;
@@ -39,5 +40,6 @@ pub use bit_set::BitSet;
 pub use file::{FileError, FileFormat};
 pub use handle::{Handle, HandleError, MAX_HANDLES};
 pub use hash::StateHasher;
+pub use pair_map::PairMap;
 pub use pool::Pool;
 pub use shared_table::SharedTable;

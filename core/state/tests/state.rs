@@ -159,3 +159,36 @@ fn a_file_is_refused_when_any_byte_is_changed_or_cut_or_it_is_too_new() {
         })
     );
 }
+
+#[test]
+fn a_pair_map_and_a_sparse_bit_set_behave_as_the_standard_ones() {
+    let (mut map, mut model) = (sinew_state::PairMap::default(), BTreeMap::new());
+    let (mut bits, mut members) = (BitSet::new(), BTreeSet::new());
+    let mut random = Random::new(4);
+    for value in 0..30_000 {
+        let (key, put) = ([random.below(40), random.below(40)], random.below(2) == 0);
+        let index = key[0] * 3_000 + key[1] * 30;
+        bits.set(index, put);
+        if put {
+            map.insert(key, value);
+            model.insert(key, value);
+            members.insert(index);
+        } else {
+            assert_eq!(map.remove(key), model.remove(&key));
+            members.remove(&index);
+        }
+        assert_eq!(
+            map.get([key[1], key[0]]),
+            model.get(&[key[1], key[0]]).copied()
+        );
+    }
+    assert!(bits.iter().eq(members.iter().copied()));
+    assert!(
+        bits.blocks()
+            .flat_map(|start| bits.block(start))
+            .eq(members.iter().copied())
+    );
+    assert_eq!(bits.count(), members.len());
+    bits.clear();
+    assert!(members.iter().all(|&index| !bits.contains(index)) && bits.iter().next().is_none());
+}

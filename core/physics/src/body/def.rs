@@ -1,19 +1,18 @@
-//! Descriptions of bodies and colliders, from which any number can be made.
+//! The description of a body, from which any number can be made.
 
 use alloc::vec::Vec;
 
-use sinew_collide::Shape;
-use sinew_math::{DVec3, Pose, Rotation, Transform, Vec3};
+use serde::{Deserialize, Serialize};
+use sinew_math::{DVec3, Pose, Rotation, Vec3};
+use sinew_solver::Locks;
 
-use super::BodyKind;
-use crate::Error;
-use crate::limits::{
-    MAX_DAMPING, MAX_FRICTION, MAX_MASS, MAX_SIZE, check_length, check_position, check_range,
-    check_velocities, unit_rotation,
-};
+use super::{BodyKind, MassOverride};
+use crate::limits::{check_damping, check_gravity_scale, check_velocities, checked_pose};
+use crate::{ColliderDef, Error};
 
 /// A body to add. It is checked when it is added.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BodyDef {
     /// What moves it.
@@ -28,10 +27,28 @@ pub struct BodyDef {
     pub linear_damping: f32,
     /// The rate at which its angular velocity decays, per second.
     pub angular_damping: f32,
-    /// Its shapes, which give it its mass. With none, it has 1 kg and 1 kg m².
+    /// How much of the world's gravity it feels: 1 by default.
+    pub gravity_scale: f32,
+    /// The world's axes along and about which a dynamic body cannot move.
+    pub locks: Locks,
+    /// Whether it tumbles as a free body that is not round does. By default it does.
+    pub gyroscopic: bool,
+    /// Whether it is swept against moving bodies, and not only against static ones.
+    pub bullet: bool,
+    /// Whether it may fall asleep. By default it may.
+    pub can_sleep: bool,
+    /// What to use in place of the mass that its colliders give it.
+    pub mass: MassOverride,
+    /// Its shapes, which give it its mass. With none but sensors, it has 1 kg and 1 kg m².
     pub colliders: Vec<ColliderDef>,
     /// The host's own.
     pub user_data: u64,
+}
+
+impl Default for BodyDef {
+    fn default() -> Self {
+        Self::dynamic()
+    }
 }
 
 impl BodyDef {
@@ -39,7 +56,19 @@ impl BodyDef {
     pub fn new(kind: BodyKind) -> Self {
         Self {
             kind,
-            ..Self::default()
+            pose: Pose::IDENTITY,
+            velocity: Vec3::ZERO,
+            angular_velocity: Vec3::ZERO,
+            linear_damping: 0.0,
+            angular_damping: 0.0,
+            gravity_scale: 1.0,
+            locks: Locks::default(),
+            gyroscopic: true,
+            bullet: false,
+            can_sleep: true,
+            mass: MassOverride::default(),
+            colliders: Vec::new(),
+            user_data: 0,
         }
     }
 
@@ -56,6 +85,12 @@ impl BodyDef {
     /// A [`BodyKind::Static`] body.
     pub fn fixed() -> Self {
         Self::new(BodyKind::Static)
+    }
+
+    /// Sets [`pose`](Self::pose).
+    #[must_use]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Self { pose, ..self }
     }
 
     /// Sets the position of [`pose`](Self::pose).
@@ -108,7 +143,49 @@ impl BodyDef {
         }
     }
 
-    /// Adds a collider, or a bare [`Shape`] with the default material.
+    /// Sets [`gravity_scale`](Self::gravity_scale).
+    #[must_use]
+    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
+        Self {
+            gravity_scale,
+            ..self
+        }
+    }
+
+    /// Sets [`locks`](Self::locks).
+    #[must_use]
+    pub fn with_locks(self, locks: Locks) -> Self {
+        Self { locks, ..self }
+    }
+
+    /// Sets [`gyroscopic`](Self::gyroscopic).
+    #[must_use]
+    pub fn with_gyroscopic(self, gyroscopic: bool) -> Self {
+        Self { gyroscopic, ..self }
+    }
+
+    /// Sets [`bullet`](Self::bullet).
+    #[must_use]
+    pub fn with_bullet(self, bullet: bool) -> Self {
+        Self { bullet, ..self }
+    }
+
+    /// Sets [`can_sleep`](Self::can_sleep).
+    #[must_use]
+    pub fn with_can_sleep(self, can_sleep: bool) -> Self {
+        Self { can_sleep, ..self }
+    }
+
+    /// Sets [`mass`](Self::mass), from a [`MassOverride`] or from kilograms.
+    #[must_use]
+    pub fn with_mass(self, mass: impl Into<MassOverride>) -> Self {
+        Self {
+            mass: mass.into(),
+            ..self
+        }
+    }
+
+    /// Adds a collider, or a bare [`Shape`](crate::Shape) with the default material.
     #[must_use]
     pub fn with_collider(mut self, collider: impl Into<ColliderDef>) -> Self {
         self.colliders.push(collider.into());
@@ -121,112 +198,19 @@ impl BodyDef {
         Self { user_data, ..self }
     }
 
-    pub(super) fn validate(&self) -> Result<(), Error> {
-        check_position("each coordinate of a position", self.pose.position)?;
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        checked_pose(&self.pose)?;
         check_velocities(self.velocity, self.angular_velocity)?;
         if self.kind == BodyKind::Static
             && (self.velocity, self.angular_velocity) != (Vec3::ZERO, Vec3::ZERO)
         {
             return Err(Error::StaticVelocity);
         }
-        check_range("linear damping", self.linear_damping, 0.0, MAX_DAMPING)?;
-        check_range("angular damping", self.angular_damping, 0.0, MAX_DAMPING)?;
+        check_damping(self.linear_damping, self.angular_damping)?;
+        check_gravity_scale(self.gravity_scale)?;
+        self.mass.validate()?;
         self.colliders
             .iter()
             .try_for_each(|collider| collider.validate(self.kind))
-    }
-}
-
-/// A shape and its material, on a body.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ColliderDef {
-    /// Its shape.
-    pub shape: Shape,
-    /// Where it is on the body.
-    pub offset: Transform,
-    /// In kg/m³: 1,000 by default. It may be zero, if another collider gives the body mass.
-    pub density: f32,
-    /// 0.6 by default. Two colliders have the geometric mean of theirs.
-    pub friction: f32,
-    /// From 0, the default, to 1. Two colliders have the greater of theirs.
-    pub restitution: f32,
-    /// The host's own.
-    pub user_data: u64,
-}
-
-impl ColliderDef {
-    /// A collider at the body's origin, with the default material.
-    pub fn new(shape: impl Into<Shape>) -> Self {
-        Self {
-            shape: shape.into(),
-            offset: Transform::IDENTITY,
-            density: 1_000.0,
-            friction: 0.6,
-            restitution: 0.0,
-            user_data: 0,
-        }
-    }
-
-    /// Sets [`offset`](Self::offset).
-    #[must_use]
-    pub fn with_offset(self, offset: Transform) -> Self {
-        Self { offset, ..self }
-    }
-
-    /// Sets [`density`](Self::density).
-    #[must_use]
-    pub fn with_density(self, density: f32) -> Self {
-        Self { density, ..self }
-    }
-
-    /// Sets [`friction`](Self::friction).
-    #[must_use]
-    pub fn with_friction(self, friction: f32) -> Self {
-        Self { friction, ..self }
-    }
-
-    /// Sets [`restitution`](Self::restitution).
-    #[must_use]
-    pub fn with_restitution(self, restitution: f32) -> Self {
-        Self {
-            restitution,
-            ..self
-        }
-    }
-
-    /// Sets [`user_data`](Self::user_data).
-    #[must_use]
-    pub fn with_user_data(self, user_data: u64) -> Self {
-        Self { user_data, ..self }
-    }
-
-    /// The offset, with its rotation at unit length.
-    pub(super) fn unit_offset(&self) -> Transform {
-        Transform::new(
-            self.offset.translation,
-            self.offset.rotation.try_normalize().unwrap_or_default(),
-        )
-    }
-
-    fn validate(&self, kind: BodyKind) -> Result<(), Error> {
-        self.shape.validate()?;
-        if let Shape::Mesh(mesh) = &self.shape {
-            if kind == BodyKind::Dynamic {
-                return Err(Error::DynamicMesh);
-            }
-            check_position("each coordinate of a mesh's origin", mesh.origin())?;
-        }
-        check_length("a collider's offset", self.offset.translation, MAX_SIZE)?;
-        unit_rotation(self.offset.rotation)?;
-        check_range("density", self.density, 0.0, MAX_MASS)?;
-        check_range("friction", self.friction, 0.0, MAX_FRICTION)?;
-        check_range("restitution", self.restitution, 0.0, 1.0)
-    }
-}
-
-impl<T: Into<Shape>> From<T> for ColliderDef {
-    fn from(shape: T) -> Self {
-        Self::new(shape)
     }
 }

@@ -2,14 +2,16 @@
 
 use alloc::vec::Vec;
 
+use sinew_math::Vec3;
 use sinew_solver::{Color, Contact};
-use sinew_state::{Arena, BitSet, Pool, reusing_clone};
+use sinew_state::{Arena, BitSet, PairMap, Pool, reusing_clone};
 
-use super::pair_set::PairSet;
 use crate::Body;
+use crate::collider::Collider;
 use crate::state::Slot;
 
-/// What every step reads of a pair. The second body is dynamic.
+/// What every step reads of a pair. Either the first collider is a sensor, or the second body is
+/// dynamic.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair {
     pub bodies: [u32; 2],
@@ -40,6 +42,19 @@ pub(crate) struct Touch {
     pub ordinal: u8,
     pub points: u8,
     pub color: Color,
+    /// Whether it has an entry in [`Graph::surface_velocities`].
+    pub slides: bool,
+    /// Each collider's index for the material that is touched.
+    pub materials: [u16; 2],
+}
+
+/// What the narrowphase finds out about a contact, beyond what the solver keeps.
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Details {
+    pub points: u8,
+    pub materials: [u16; 2],
+    /// The first collider's, less the second's.
+    pub surface_velocity: Vec3,
 }
 
 #[derive(Debug, Default)]
@@ -50,10 +65,20 @@ pub(crate) struct Graph {
     pub live_pairs: BitSet,
     /// The pairs that have an awake body, or that must be tested once.
     pub awake_pairs: BitSet,
-    known: PairSet,
+    /// The pairs that were reported as begun or entered, and not yet as ended or left.
+    pub reported: BitSet,
+    /// The pairs that pass through one another until they have parted.
+    pub passing: BitSet,
+    /// The pairs that made a hit in the last step.
+    pub just_hit: BitSet,
+    known: PairMap<()>,
     pub contacts: Pool<Contact>,
     /// By contact slot.
     pub touches: Vec<Touch>,
+    /// By contact slot, as far as the last that slides.
+    surface_velocities: Vec<Vec3>,
+    /// The contacts whose colour is an overflow.
+    pub overflow_contacts: BitSet,
     /// The contacts that have an awake body. All of their dynamic bodies are awake.
     pub awake_contacts: BitSet,
 }
@@ -63,9 +88,14 @@ reusing_clone!(Graph {
     ends,
     live_pairs,
     awake_pairs,
+    reported,
+    passing,
+    just_hit,
     known,
     contacts,
     touches,
+    surface_velocities,
+    overflow_contacts,
     awake_contacts
 });
 
@@ -78,30 +108,28 @@ pub(crate) fn put<T>(records: &mut Vec<T>, slot: u32, record: T) {
     }
 }
 
+#[inline]
+pub(crate) fn unordered([a, b]: [u32; 2]) -> [u32; 2] {
+    [a.min(b), a.max(b)]
+}
+
 impl Graph {
     /// Whether two colliders have a pair, in either order.
     #[inline]
     pub fn has_pair(&self, colliders: [u32; 2]) -> bool {
-        self.known.contains(colliders)
+        self.known.get(unordered(colliders)).is_some()
     }
 
-    pub fn add_pair(&mut self, colliders: [u32; 2], bodies: [u32; 2], arena: &mut Arena<Body>) {
-        if !self.known.has_room_for(self.pairs.len() + 1) {
-            self.known.reset(self.pairs.len() + 1);
-            for pair in self.live_pairs.iter() {
-                self.known.insert(self.ends[pair as usize].colliders);
-            }
-        }
-        self.known.insert(colliders);
-
+    pub fn add_pair(&mut self, colliders: [u32; 2], pool: &mut Pool<Collider>) -> u32 {
+        self.known.insert(unordered(colliders), ());
         let pair = self.pairs.insert(Pair {
-            bodies,
+            bodies: colliders.map(|collider| pool[collider].body),
             slack: STALE,
             first_contact: Slot::NONE,
         });
         let next = [0, 1].map(|side| {
             let edge = Slot::some(2 * pair + side);
-            let next = core::mem::replace(&mut arena[bodies[side as usize]].first_edge, edge);
+            let next = core::mem::replace(&mut pool[colliders[side as usize]].first_edge, edge);
             if let Some(next) = next.get() {
                 self.ends[next as usize / 2].previous[next as usize % 2] = edge;
             }
@@ -118,32 +146,38 @@ impl Graph {
         );
         self.live_pairs.set(pair, true);
         self.awake_pairs.set(pair, true);
+        self.clear_marks(pair);
+        pair
     }
 
-    pub fn remove_pair(&mut self, pair: u32, arena: &mut Arena<Body>) {
-        let Pair {
-            bodies,
-            first_contact,
-            ..
-        } = self.pairs[pair];
-        self.remove_contacts(first_contact, arena);
+    /// It also makes room for them, so that marking a pair never allocates.
+    fn clear_marks(&mut self, pair: u32) {
+        for marks in [&mut self.reported, &mut self.passing, &mut self.just_hit] {
+            marks.set(pair, false);
+        }
+    }
+
+    pub fn remove_pair(&mut self, pair: u32, arena: &mut Arena<Body>, pool: &mut Pool<Collider>) {
+        self.remove_contacts(self.pairs[pair].first_contact, arena);
         let ends = self.ends[pair as usize];
-        for ((body, previous), next) in bodies.into_iter().zip(ends.previous).zip(ends.next) {
+        for ((collider, previous), next) in
+            ends.colliders.into_iter().zip(ends.previous).zip(ends.next)
+        {
             match previous.get() {
                 Some(edge) => self.ends[edge as usize / 2].next[edge as usize % 2] = next,
-                None => arena[body].first_edge = next,
+                None => pool[collider].first_edge = next,
             }
             if let Some(edge) = next.get() {
                 self.ends[edge as usize / 2].previous[edge as usize % 2] = previous;
             }
         }
-        self.known.remove(ends.colliders);
+        self.known.remove(unordered(ends.colliders));
         self.pairs.remove(pair);
         self.live_pairs.set(pair, false);
         self.awake_pairs.set(pair, false);
     }
 
-    /// Takes the next pair from a body's list: its slot, and the body at its other end.
+    /// Takes the next pair from a collider's list: its slot, and the body at its other end.
     #[inline]
     pub fn next_pair(&self, cursor: &mut Slot) -> Option<(u32, u32)> {
         let edge = cursor.get()?;
@@ -152,30 +186,46 @@ impl Graph {
         Some((pair, self.pairs[pair].bodies[1 - side]))
     }
 
+    /// A collider's pairs, each with the body at its other end.
+    pub fn pairs_of(&self, collider: &Collider) -> impl Iterator<Item = (u32, u32)> + use<'_> {
+        let mut cursor = collider.first_edge;
+        core::iter::from_fn(move || self.next_pair(&mut cursor))
+    }
+
     /// The slots of a pair's contacts.
     #[inline]
     pub fn contacts_of(&self, pair: u32) -> impl Iterator<Item = u32> {
-        core::iter::successors(self.pairs[pair].first_contact.get(), |&slot| {
-            self.touches[slot as usize].next.get()
-        })
+        self.contacts_from(self.pairs[pair].first_contact)
     }
 
-    /// Gives a pair one more contact, in the first colour that its bodies have free.
+    #[inline]
+    pub fn contacts_from(&self, first: Slot) -> impl Iterator<Item = u32> {
+        core::iter::successors(first.get(), |&slot| self.touches[slot as usize].next.get())
+    }
+
+    /// The first colour that a pair's bodies have free.
+    pub fn free_color(&self, pair: u32, arena: &Arena<Body>) -> Color {
+        let [a, b] = self.pairs[pair].bodies.map(|body| &arena[body]);
+        if a.is_dynamic() {
+            a.colors.free_with(b.colors)
+        } else {
+            b.colors.free_anchored()
+        }
+    }
+
+    /// Gives a pair one more contact.
     pub fn add_contact(
         &mut self,
         pair: u32,
         contact: &Contact,
-        points: u8,
+        details: &Details,
+        color: Color,
         arena: &mut Arena<Body>,
     ) {
         let bodies @ [a, b] = self.pairs[pair].bodies;
-        let color = if arena[a].is_dynamic() {
-            let color = arena[a].colors.free_with(arena[b].colors);
+        if !color.is_anchored() {
             arena[a].colors.insert(color);
-            color
-        } else {
-            arena[b].colors.free_anchored()
-        };
+        }
         arena[b].colors.insert(color);
 
         let slot = self.contacts.insert(*contact);
@@ -194,11 +244,47 @@ impl Graph {
                 pair,
                 next: Slot::NONE,
                 ordinal,
-                points,
+                points: 0,
                 color,
+                slides: false,
+                materials: [0; 2],
             },
         );
+        self.set_details(slot, details);
+        self.overflow_contacts.set(slot, color.is_overflow());
         self.awake_contacts.set(slot, true);
+    }
+
+    #[inline]
+    pub fn set_details(&mut self, slot: u32, details: &Details) {
+        let touch = &mut self.touches[slot as usize];
+        (touch.points, touch.materials) = (details.points, details.materials);
+        touch.slides = details.surface_velocity != Vec3::ZERO;
+        if touch.slides {
+            self.surface_velocities
+                .resize(self.touches.len(), Vec3::ZERO);
+            self.surface_velocities[slot as usize] = details.surface_velocity;
+        }
+    }
+
+    #[inline]
+    pub fn details(&self, slot: u32) -> Details {
+        let Touch {
+            points,
+            materials,
+            slides,
+            ..
+        } = self.touches[slot as usize];
+        let surface_velocity = if slides {
+            self.surface_velocities[slot as usize]
+        } else {
+            Vec3::ZERO
+        };
+        Details {
+            points,
+            materials,
+            surface_velocity,
+        }
     }
 
     /// Frees a contact and those after it. The caller has already cut the link to it.

@@ -1,11 +1,13 @@
 //! Pairs of colliders that are near, and the contacts of those that touch.
 
 mod graph;
-mod pair_set;
+mod pairs;
 mod view;
 
-pub(crate) use graph::{Graph, STALE, put};
+pub(crate) use graph::{Details, Graph, Pair, STALE, put, unordered};
 pub use view::{ContactPoint, ContactView};
 
 /// Metres within which shapes get a contact, so that the solver sees them coming.
 pub(crate) const CONTACT_MARGIN: f32 = 0.02;
+/// Metres within which shapes touch, as events and one-way colliders see it.
+pub(crate) const TOUCH_GAP: f32 = 0.001;

@@ -4,8 +4,8 @@ use core::fmt;
 
 use sinew_math::{DVec3, Vec3};
 
-use crate::ColliderView;
 use crate::state::State;
+use crate::{ColliderView, Material};
 
 /// One point of a contact, as of the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub struct ContactPoint {
 
 /// Up to four points, with one normal, at which two colliders touch or are within about 2 cm.
 ///
-/// Two primitives have one such contact at most. A primitive and a mesh may have several.
+/// Two convex shapes have one such contact at most. A mesh or a heightfield may give several.
 #[derive(Clone, Copy)]
 pub struct ContactView<'a> {
     pub(crate) state: &'a State,
@@ -42,6 +42,22 @@ impl<'a> ContactView<'a> {
     /// The unit vector from the first collider toward the second.
     pub fn normal(&self) -> Vec3 {
         self.state.graph.contacts[self.slot].normal
+    }
+
+    /// The material of each collider, where they touch.
+    pub fn materials(&self) -> [Material; 2] {
+        let indices = self.state.graph.touches[self.slot as usize].materials;
+        let colliders = self.colliders();
+        [0, 1].map(|side| {
+            *colliders[side]
+                .collider
+                .material_at(&self.state.shared, indices[side])
+        })
+    }
+
+    /// The force of friction on the second collider at the end of the step, in newtons.
+    pub fn friction_force(&self) -> Vec3 {
+        self.state.graph.contacts[self.slot].friction_force
     }
 
     /// The points.

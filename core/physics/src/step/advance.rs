@@ -1,118 +1,151 @@
-//! Moves the bodies as the solver says, stopping fast ones short of passing through static ones.
+//! Moves the bodies as the solver says, and their colliders and boxes with them.
 
 use alloc::vec::Vec;
 
-use sinew_bvh::{LeafId, Tree};
-use sinew_collide::{Primitive, ShapeView};
-use sinew_jobs::Team;
-use sinew_math::{Aabb, DVec3, Pose, Rotation, Vec3, max, min, sqrt};
+use sinew_jobs::MAX_THREADS;
+use sinew_math::{DVec3, Pose, Rotation, Vec3, max, sqrt};
 use sinew_solver::Motion;
 
-use super::{Solve, prepare};
-use crate::body::StoredShape;
+use super::sweep::{self, Bullets, FAST};
+use super::{Members, Solve, Step, per_thread};
+use crate::broadphase::Moves;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_POSITION, MAX_SPEED};
 use crate::state::State;
-use crate::{Body, BodyId, BodyKind};
+use crate::{Body, BodyKind, Hooks};
 
 /// Bodies in one task.
 const GRAIN: usize = 64;
-/// A body is swept when a step takes it further than this share of its inner radius.
-const FAST: f32 = 0.5;
-/// A sweep uses the shape less this share of its inner radius, so that what it slides on is missed.
-const SKIN: f32 = 0.25;
 /// Metres that a body counts as having travelled besides, to cover rounding.
 const LEAST_TRAVEL: f32 = 1e-5;
 /// A travel that makes every pair of the body stale.
-const FAR: f32 = 1e30;
+pub(crate) const FAR: f32 = 1e30;
 
-/// A body after the step.
+/// What the step does to a body.
 #[derive(Clone, Copy, Debug, Default)]
-struct Outcome {
-    pose: Pose,
+pub(super) struct Outcome {
+    /// Its pose once it has turned, and before it moves.
+    pub turned: Pose,
+    pub translation: Vec3,
     velocity: Vec3,
     angular_velocity: Vec3,
-    travel: f32,
+    pub travel: f32,
+    /// Whether it goes far enough to pass through something.
+    pub fast: bool,
     at_rest: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Advance {
     outcomes: Vec<Outcome>,
-    leaves: Vec<(LeafId, Aabb)>,
-    /// The bodies that the last step moved, in order.
-    pub moved: Vec<BodyId>,
+    bullets: Bullets,
+    members: Members,
+    by_thread: Vec<Moves>,
+    moves: Moves,
 }
 
 impl Advance {
-    pub(super) fn run(
-        &mut self,
-        state: &mut State,
-        solve: &Solve,
-        seconds: f32,
-        team: &mut Team<'_>,
-    ) {
-        self.outcomes.reserve(
-            state
-                .bodies
-                .slot_count()
-                .saturating_sub(self.outcomes.len()),
-        );
-        self.outcomes.resize(solve.bodies.len(), Outcome::default());
-        team.for_each_chunk(&mut self.outcomes, GRAIN, |start, outcomes| {
-            for (place, outcome) in (start..).zip(outcomes) {
-                if let Some(motion) = solve.solver.motion(place + 1) {
-                    *outcome =
-                        work_out(state, &state.bodies[solve.bodies[place]], &motion, seconds);
+    pub(super) fn run(&mut self, state: &mut State, solve: &Solve, step: &mut Step<'_, '_>) {
+        let (seconds, hooks, outcomes) = (step.seconds, step.hooks, &mut self.outcomes);
+        outcomes.reserve(state.bodies.slot_count().saturating_sub(outcomes.len()));
+        outcomes.resize(solve.bodies.len(), Outcome::default());
+        step.team
+            .for_each_chunk(outcomes, GRAIN, |start, outcomes| {
+                for (place, outcome) in (start..).zip(outcomes) {
+                    if let Some(motion) = solve.solver.motion(place + 1) {
+                        *outcome = work_out(
+                            state,
+                            hooks,
+                            &state.bodies[solve.bodies[place]],
+                            &motion,
+                            seconds,
+                        );
+                    }
                 }
-            }
-        });
+            });
+        self.moves.reserve(state.colliders.slots().len());
+        self.bullets
+            .run(state, solve, outcomes, &mut self.moves, step);
 
-        prepare(&mut self.leaves, state.colliders.slots().len());
-        prepare(&mut self.moved, state.bodies.slot_count());
-        for (&slot, outcome) in solve.bodies.iter().zip(&self.outcomes) {
-            let body = &mut state.bodies[slot];
-            body.pose = outcome.pose;
-            (body.velocity, body.angular_velocity) = (outcome.velocity, outcome.angular_velocity);
-            body.rest = if outcome.at_rest {
-                body.rest + seconds
-            } else {
-                0.0
-            };
-            self.moved.push(body.id);
+        let (targets, spans) = (&state.targets, (&solve.bodies[..], 4 * GRAIN));
+        step.team.for_each_span_with(
+            state.bodies.slots_mut(),
+            spans,
+            &mut [(); MAX_THREADS],
+            |slots, span, ()| {
+                let outcomes = &outcomes[solve.index(slots[0]) as usize - 1..];
+                for (slot, outcome) in slots.iter().zip(outcomes) {
+                    let body = &mut span[(slot - slots[0]) as usize];
+                    settle(body, outcome, seconds);
+                    if let Some(target) = body.target.get().map(|place| &targets[place as usize])
+                        && target.arrives
+                    {
+                        body.pose = target.pose;
+                    }
+                }
+            },
+        );
+        for (&slot, outcome) in solve.bodies.iter().zip(&*outcomes) {
             state.travel[slot as usize] = outcome.travel;
-            carry_colliders(state, slot, outcome.velocity * seconds, &mut self.leaves);
+            step.counters.swept_bodies += usize::from(outcome.fast);
         }
-        state.broadphase.commit(BodyKind::Dynamic, &mut self.leaves);
-        self.moved.sort_unstable();
+        step.events
+            .moved
+            .extend(solve.places[1..].iter().map(|place| place.id));
+        step.events.moved.sort_unstable();
+        self.carry_colliders(state, step);
     }
 
-    /// Brings the colliders of a body that the host has placed to where it is.
+    fn carry_colliders(&mut self, state: &mut State, step: &mut Step<'_, '_>) {
+        let (by_thread, seconds) = (per_thread(&mut self.by_thread, step.team), step.seconds);
+        for moves in &mut *by_thread {
+            moves.reserve(state.colliders.slots().len());
+        }
+        let (bodies, shared) = (&state.bodies, &state.shared);
+        let awake = (&state.awake_colliders, state.colliders.slots_mut());
+        self.members
+            .for_each(step.team, awake, 2, by_thread, |slot, collider, moves| {
+                let body = &bodies[collider.body];
+                collider.follow(body);
+                let bounds = collider.view(shared).bounds(&collider.pose);
+                moves.follow(slot, collider, &bounds, body.velocity * seconds);
+            });
+        for moves in by_thread {
+            self.moves.take_from(moves);
+        }
+        step.counters.moved_boxes = self.moves.len();
+        state.broadphase.commit(BodyKind::Dynamic, &mut self.moves);
+    }
+
+    /// Brings the colliders of a body that the host has edited to where it has them.
     pub fn place(&mut self, state: &mut State, slot: u32) {
-        carry_colliders(state, slot, Vec3::ZERO, &mut self.leaves);
+        state.for_each_collider(slot, |state, slot| {
+            let collider = &mut state.colliders[slot];
+            collider.settle(&state.bodies[collider.body]);
+            let bounds = collider.view(&state.shared).bounds(&collider.pose);
+            self.moves.follow(slot, collider, &bounds, Vec3::ZERO);
+        });
         state
             .broadphase
-            .commit(state.bodies[slot].kind, &mut self.leaves);
+            .commit(state.bodies[slot].kind, &mut self.moves);
     }
 }
 
 #[inline]
-fn carry_colliders(
-    state: &mut State,
-    slot: u32,
-    next_travel: Vec3,
-    leaves: &mut Vec<(LeafId, Aabb)>,
-) {
-    let body = &state.bodies[slot];
-    let mut next = body.first_collider;
-    while let Some(slot) = next.get() {
-        let collider = &mut state.colliders[slot];
-        collider.follow(body);
-        let bounds = collider.shape.view(&state.shapes).bounds(&collider.pose);
-        state
-            .broadphase
-            .follow(slot, collider, &bounds, next_travel, leaves);
-        next = collider.next;
-    }
+fn settle(body: &mut Body, outcome: &Outcome, seconds: f32) {
+    let position = outcome.turned.position + outcome.translation.as_dvec3();
+    body.pose = Pose::new(
+        position
+            .min(DVec3::splat(MAX_POSITION))
+            .max(DVec3::splat(-MAX_POSITION)),
+        outcome.turned.rotation,
+    );
+    (body.velocity, body.angular_velocity) = (outcome.velocity, outcome.angular_velocity);
+    (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
+    body.rest = if outcome.at_rest {
+        body.rest + seconds
+    } else {
+        0.0
+    };
 }
 
 /// A vector and its length, cut to `most`. One that is not finite becomes zero.
@@ -131,36 +164,41 @@ fn limit(vector: Vec3, most: f32, was_cut: &mut bool) -> (Vec3, f32) {
 }
 
 #[inline]
-fn work_out(state: &State, body: &Body, motion: &Motion, seconds: f32) -> Outcome {
+fn work_out(
+    state: &State,
+    hooks: &dyn Hooks,
+    body: &Body,
+    motion: &Motion,
+    seconds: f32,
+) -> Outcome {
     // Once anything is cut, the gaps that the solver carried forward no longer hold.
     let mut cut = false;
     let (velocity, speed) = limit(motion.velocity, MAX_SPEED, &mut cut);
     let (angular_velocity, angular_speed) =
         limit(motion.angular_velocity, MAX_ANGULAR_SPEED, &mut cut);
-    let (translation, distance) = limit(motion.translation, MAX_SPEED * seconds, &mut cut);
+    let (mut translation, distance) = limit(motion.translation, MAX_SPEED * seconds, &mut cut);
     let (turn, angle) = limit(motion.turn, MAX_ANGULAR_SPEED * seconds, &mut cut);
 
     // Turn about the centre of mass, then move.
-    let mut pose = body.pose;
+    let mut turned = body.pose;
     if turn != Vec3::ZERO {
-        pose.rotation = (Rotation::from_scaled_axis(turn) * pose.rotation).normalize();
+        turned.rotation = (Rotation::from_scaled_axis(turn) * turned.rotation).normalize();
         if body.mass.center != Vec3::ZERO {
-            pose.position += (body.pose.rotation * body.mass.center
-                - pose.rotation * body.mass.center)
+            turned.position += (body.pose.rotation * body.mass.center
+                - turned.rotation * body.mass.center)
                 .as_dvec3();
         }
     }
-    let fast = body.is_dynamic() && distance > FAST * body.size.thinnest;
-    let share = if fast {
-        free_share(state, body, &pose, translation)
-    } else {
-        1.0
-    };
-    let wanted = pose.position + (translation * share).as_dvec3();
-    pose.position = wanted
-        .min(DVec3::splat(MAX_POSITION))
-        .max(DVec3::splat(-MAX_POSITION));
-    cut |= share < 1.0 || pose.position != wanted;
+    let fast = distance > FAST * body.size.thinnest;
+    if fast && body.is_dynamic() {
+        let share = sweep::free_share(state, hooks, body, &turned, translation);
+        translation *= share;
+        cut |= share < 1.0;
+    }
+    cut |= (turned.position + translation.as_dvec3())
+        .abs()
+        .max_element()
+        > MAX_POSITION;
 
     // Overlap is pushed out with no speed left over, so the way gone counts as well.
     let radius = body.size.outer_radius;
@@ -169,7 +207,8 @@ fn work_out(state: &State, body: &Body, motion: &Motion, seconds: f32) -> Outcom
         (distance + angle * radius) / seconds,
     );
     Outcome {
-        pose,
+        turned,
+        translation,
         velocity,
         angular_velocity,
         travel: if cut {
@@ -177,34 +216,7 @@ fn work_out(state: &State, body: &Body, motion: &Motion, seconds: f32) -> Outcom
         } else {
             distance + angle * body.size.turning_radius + LEAST_TRAVEL
         },
+        fast,
         at_rest: fastest < state.settings.sleep_speed,
     }
-}
-
-/// The share of `translation` that a body can go from `start` without sinking into a static one.
-fn free_share(state: &State, body: &Body, start: &Pose, translation: Vec3) -> f32 {
-    let mut share = 1.0;
-    for collider in state.colliders_of(body) {
-        let StoredShape::Primitive(shape) = collider.shape else {
-            continue;
-        };
-        let (pose, _) = collider.placed_on(start, body.mass.center);
-        let skin = SKIN * shape.inner_radius();
-        // The small ball keeps the centre out of whatever the shape already overlaps.
-        let stand_ins = [shape.shrunk(skin), Primitive::Sphere { radius: skin }];
-        let path = ShapeView::Primitive(shape).bounds(&pose);
-        let path = path.union(&path.placed_at(translation.as_dvec3()));
-        state.broadphase.fixed.query(&path, |other, _| {
-            let other = &state.colliders[other];
-            for moving in &stand_ins {
-                let hit =
-                    other
-                        .shape
-                        .view(&state.shapes)
-                        .sweep(&other.pose, moving, &pose, translation);
-                share = min(hit.unwrap_or(1.0), share);
-            }
-        });
-    }
-    share
 }

@@ -1,4 +1,4 @@
-//! Islands of bodies that touch, which fall asleep and wake together.
+//! Islands of bodies that touch or are joined, which fall asleep and wake together.
 //!
 //! Islands are not stored. They are found among the awake contacts when some body is ready to
 //! sleep, and along the sleeping contacts when one is woken. So they are always exact, never need
@@ -9,9 +9,8 @@ use alloc::vec::Vec;
 use sinew_math::Vec3;
 
 use super::{Solve, prepare};
-use crate::BodyKind;
 use crate::contacts::STALE;
-use crate::state::{Slot, State};
+use crate::state::State;
 
 /// Islands are looked for in one step out of this many.
 const INTERVAL: u64 = 4;
@@ -35,8 +34,10 @@ impl Sleep {
         self.parents
             .extend((1..).zip(&solve.bodies).map(|(index, &slot)| {
                 let body = &state.bodies[slot];
-                let ready =
-                    body.is_dynamic() && body.rest > 0.0 && body.rest >= settings.sleep_delay;
+                let ready = body.is_dynamic()
+                    && body.can_sleep
+                    && body.rest > 0.0
+                    && body.rest >= settings.sleep_delay;
                 if ready { index } else { 0 }
             }));
         if self.parents.iter().all(|&parent| parent == 0) {
@@ -44,8 +45,10 @@ impl Sleep {
         }
 
         // Index 0 in a link is something still, which joins nothing.
-        for link in solve.links.iter().filter(|link| link.bodies[0] != 0) {
-            let [a, b] = link.bodies.map(|index| self.root(index));
+        let contacts = solve.links.iter().map(|link| link.bodies);
+        let joints = solve.joint_links.iter().map(|link| link.bodies);
+        for bodies in contacts.chain(joints).filter(|bodies| !bodies.contains(&0)) {
+            let [a, b] = bodies.map(|index| self.root(index));
             self.parents[a.max(b) as usize] = a.min(b);
         }
         for (index, &slot) in (1..).zip(&solve.bodies) {
@@ -64,68 +67,114 @@ impl Sleep {
         index
     }
 
-    /// Wakes a dynamic or kinematic body and all that it touches, and starts its rest anew.
+    /// Wakes a dynamic or kinematic body and all that it touches or is joined to, and starts its
+    /// rest anew.
     pub fn wake(&mut self, state: &mut State, slot: u32) {
         state.bodies[slot].rest = 0.0;
         self.rouse(state, slot);
         while let Some(slot) = self.pending.pop() {
-            let mut cursor = state.bodies[slot].first_edge;
-            while let Some((pair, other)) = state.graph.next_pair(&mut cursor) {
+            state.for_each_pair_of_body(slot, |state, pair, other| {
                 state.graph.set_pair_awake(pair, true);
-                if state.graph.pairs[pair].first_contact != Slot::NONE
-                    && state.bodies[other].is_dynamic()
-                {
+                if state.has_contact(pair) && state.bodies[other].is_dynamic() {
                     self.rouse(state, other);
                 }
-            }
+            });
+            state.for_each_joint(slot, |state, joint, other| {
+                if state.bodies[other].is_dynamic() {
+                    self.rouse(state, other);
+                }
+                state.sync_joint_sleep(joint);
+            });
         }
     }
 
-    /// Wakes the dynamic bodies that a body touches.
-    pub fn wake_neighbours(&mut self, state: &mut State, slot: u32) {
-        let mut cursor = state.bodies[slot].first_edge;
-        while let Some((pair, other)) = state.graph.next_pair(&mut cursor) {
-            if state.graph.pairs[pair].first_contact != Slot::NONE
-                && state.bodies[other].is_dynamic()
-            {
-                self.wake(state, other);
-            }
+    /// Wakes a body if it is dynamic.
+    pub fn wake_dynamic(&mut self, state: &mut State, slot: u32) {
+        if state.bodies[slot].is_dynamic() {
+            self.wake(state, slot);
         }
+    }
+
+    /// Wakes the dynamic bodies that touch a collider, and its own if that is one.
+    pub fn wake_around_collider(&mut self, state: &mut State, collider: u32) {
+        self.wake_dynamic(state, state.colliders[collider].body);
+        state.for_each_pair(collider, |state, pair, other| {
+            if state.has_contact(pair) {
+                self.wake_dynamic(state, other);
+            }
+        });
+    }
+
+    /// Wakes the dynamic bodies that touch a body or are joined to it, and itself if it is one.
+    pub fn wake_around(&mut self, state: &mut State, slot: u32) {
+        self.wake_dynamic(state, slot);
+        state.for_each_collider(slot, |state, collider| {
+            self.wake_around_collider(state, collider);
+        });
+        state.for_each_joint(slot, |state, _, other| self.wake_dynamic(state, other));
     }
 
     /// Wakes a body if it can move: always a dynamic one, and a kinematic one that has a velocity.
-    /// A kinematic one that has none is put to sleep.
+    /// Any other is put to sleep.
     pub fn stir(&mut self, state: &mut State, slot: u32) {
         let body = &state.bodies[slot];
-        match body.kind {
-            BodyKind::Kinematic if !body.has_velocity() && body.awake => rest(state, slot),
-            BodyKind::Kinematic if !body.has_velocity() => {}
-            BodyKind::Dynamic | BodyKind::Kinematic => self.wake(state, slot),
-            BodyKind::Static => {}
+        if body.is_dynamic() || body.has_velocity() {
+            self.wake(state, slot);
+        } else if body.awake {
+            rest(state, slot);
         }
     }
 
+    /// Removes a joint, wakes its bodies, and lets them collide again.
+    pub fn remove_joint(&mut self, state: &mut State, slot: u32) {
+        let bodies = state.joints.records[slot].bodies;
+        for body in bodies {
+            self.wake_dynamic(state, body);
+        }
+        state.delete_joint(slot);
+        state.review_pairs_between(bodies);
+    }
+
     fn rouse(&mut self, state: &mut State, slot: u32) {
-        let body = &mut state.bodies[slot];
-        if !body.awake {
-            (body.awake, body.rest) = (true, 0.0);
-            state.awake.set(slot, true);
+        if !state.bodies[slot].awake {
+            state.bodies[slot].rest = 0.0;
+            state.set_awake(slot, true);
             self.pending.push(slot);
         }
     }
 }
 
+impl State {
+    /// Marks a body and its colliders. Its pairs and joints are the caller's to see to.
+    pub fn set_awake(&mut self, slot: u32, awake: bool) {
+        let body = &mut self.bodies[slot];
+        if core::mem::replace(&mut body.awake, awake) != awake && body.is_dynamic() {
+            self.sleep_changed
+                .set(slot, !self.sleep_changed.contains(slot));
+        }
+        self.awake.set(slot, awake);
+        self.for_each_collider(slot, |state, collider| {
+            state.awake_colliders.set(collider, awake);
+        });
+    }
+}
+
 /// Puts one body to sleep. No step will charge its last travel to its pairs, so they go stale.
 fn rest(state: &mut State, slot: u32) {
+    state.set_awake(slot, false);
     let body = &mut state.bodies[slot];
-    (body.awake, body.velocity, body.angular_velocity) = (false, Vec3::ZERO, Vec3::ZERO);
-    state.awake.set(slot, false);
+    (body.velocity, body.angular_velocity) = (Vec3::ZERO, Vec3::ZERO);
+    let dynamic = body.is_dynamic();
     state.travel[slot as usize] = 0.0;
-    let mut cursor = body.first_edge;
-    while let Some((pair, other)) = state.graph.next_pair(&mut cursor) {
+    state.for_each_pair_of_body(slot, |state, pair, other| {
         state.graph.pairs[pair].slack = STALE;
         state
             .graph
             .set_pair_awake(pair, state.awake.contains(other));
-    }
+        // A kinematic body's last move may have been long, and a sensor sees the shortest.
+        if !dynamic || state.colliders_of_pair(pair)[0].is_sensor() {
+            state.disturb(pair);
+        }
+    });
+    state.for_each_joint(slot, |state, joint, _| state.sync_joint_sleep(joint));
 }

@@ -1,20 +1,25 @@
 //! The world: what it holds, how it steps, and how it rewinds.
 
+mod bodies;
+mod colliders;
 mod draw;
-mod edit;
 mod hash;
-mod ray;
+mod joints;
+mod motion;
 mod validate;
 
 use sinew_jobs::{Crew, Jobs, Serial};
-use sinew_math::{SimdLevel, Vec3};
+use sinew_math::{DVec3, SimdLevel, Vec3};
 
-pub use ray::RayHit;
+pub(crate) use validate::require;
 
 use crate::limits::{MAX_STEP, MIN_STEP, check_range};
 use crate::state::State;
-use crate::step::Stages;
-use crate::{Body, BodyId, ColliderView, ContactView, Error, Settings, Snapshot};
+use crate::step::{Stages, Step, stage};
+use crate::{
+    Body, BodyId, ColliderId, ColliderView, ContactView, Counters, Error, Events, Hit, Hooks,
+    Query, Settings, Snapshot,
+};
 
 /// How much a world holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,18 +35,22 @@ pub struct Counts {
     pub pairs: usize,
     /// Contacts. See [`ContactView`].
     pub contacts: usize,
+    /// Joints.
+    pub joints: usize,
 }
 
-/// Bodies, their colliders and their contacts.
+/// Bodies, their colliders, their contacts and their joints.
 ///
 /// The same calls give the same bits on every target, with any number of threads. Bodies that get
 /// the same ids may even be added in another order. Once the [`Counts`] have peaked, nothing
 /// allocates.
 #[derive(Debug, Default)]
 pub struct World {
-    state: State,
+    pub(crate) state: State,
     stages: Stages,
     crew: Crew,
+    events: Events,
+    counters: Counters,
 }
 
 impl World {
@@ -104,14 +113,44 @@ impl World {
     ///
     /// As [`step`](Self::step).
     pub fn step_with(&mut self, seconds: f32, jobs: &dyn Jobs) -> Result<(), Error> {
+        self.step_with_hooks(seconds, jobs, &())
+    }
+
+    /// As [`step_with`](Self::step_with), and gives the host a say.
+    ///
+    /// # Errors
+    ///
+    /// As [`step`](Self::step).
+    pub fn step_with_hooks(
+        &mut self,
+        seconds: f32,
+        jobs: &dyn Jobs,
+        hooks: &dyn Hooks,
+    ) -> Result<(), Error> {
+        if seconds != 0.0 {
+            check_range("the step's length in seconds", seconds, MIN_STEP, MAX_STEP)?;
+        }
+        self.forget_step();
         if seconds == 0.0 {
-            self.stages.advance.moved.clear();
             return Ok(());
         }
-        check_range("the step's length in seconds", seconds, MIN_STEP, MAX_STEP)?;
-        self.stages
-            .step(&mut self.state, seconds, &mut self.crew.team(jobs));
+        stage!(hooks, Control, {
+            self.stages.aim(&mut self.state, seconds);
+        });
+        let mut step = Step {
+            seconds,
+            team: &mut self.crew.team(jobs),
+            hooks,
+            events: &mut self.events,
+            counters: &mut self.counters,
+        };
+        self.stages.step(&mut self.state, &mut step);
         Ok(())
+    }
+
+    fn forget_step(&mut self) {
+        self.events.clear();
+        self.counters = Counters::default();
     }
 
     /// How many steps it has taken.
@@ -119,10 +158,34 @@ impl World {
         self.state.tick
     }
 
-    /// The bodies that were awake in the last step, in the order of their ids. One may have been
-    /// removed since. After [`restore`](Self::restore) it is empty, and any body may have moved.
-    pub fn moved_bodies(&self) -> &[BodyId] {
-        &self.stages.advance.moved
+    /// What happened in the last step. After [`restore`](Self::restore) there is nothing, and any
+    /// body may have moved.
+    pub fn events(&self) -> &Events {
+        &self.events
+    }
+
+    /// How much work the last step did.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// Starts a question about what is where.
+    pub fn query(&self) -> Query<'_> {
+        Query::new(&self.state)
+    }
+
+    /// [`Query::cast_ray`], against all but sensors.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn cast_ray(
+        &self,
+        origin: impl Into<DVec3>,
+        direction: impl Into<Vec3>,
+        max_distance: f32,
+    ) -> Result<Option<Hit>, Error> {
+        self.query().cast_ray(origin, direction, max_distance)
     }
 
     /// A body.
@@ -140,18 +203,6 @@ impl World {
         self.state.bodies.iter().map(|(_, body)| body)
     }
 
-    /// A body's colliders, in the order that they were given.
-    ///
-    /// # Errors
-    ///
-    /// If the id is stale.
-    pub fn colliders(&self, id: BodyId) -> Result<impl Iterator<Item = ColliderView<'_>>, Error> {
-        let state = &self.state;
-        Ok(state
-            .colliders_of(self.body(id)?)
-            .map(|collider| ColliderView { state, collider }))
-    }
-
     /// Every contact, as the last step left it. Their order is not part of the state: sort them
     /// before anything that is simulated depends on it.
     pub fn contacts(&self) -> impl Iterator<Item = ContactView<'_>> {
@@ -161,6 +212,39 @@ impl World {
             .iter()
             .flat_map(|pair| graph.contacts_of(pair))
             .map(|slot| ContactView { state, slot })
+    }
+
+    /// A body's contacts. Their order is not part of the state either.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale.
+    pub fn contacts_of(&self, id: BodyId) -> Result<impl Iterator<Item = ContactView<'_>>, Error> {
+        let state = &self.state;
+        let pairs = state
+            .colliders_of(self.body(id)?)
+            .flat_map(|collider| state.graph.pairs_of(collider));
+        Ok(pairs
+            .flat_map(|(pair, _)| state.graph.contacts_of(pair))
+            .map(|slot| ContactView { state, slot }))
+    }
+
+    /// What has entered a sensor and not left; or, for another collider, the sensors that it is in.
+    /// Their order is not part of the state.
+    ///
+    /// # Errors
+    ///
+    /// If the id is stale.
+    pub fn sensed(&self, id: ColliderId) -> Result<impl Iterator<Item = ColliderView<'_>>, Error> {
+        let (state, this) = (&self.state, self.collider(id)?.collider);
+        let pairs = state
+            .graph
+            .pairs_of(this)
+            .filter(|&(pair, _)| state.graph.reported.contains(pair));
+        Ok(pairs
+            .map(|(pair, _)| state.colliders_of_pair(pair))
+            .filter(|[first, _]| first.is_sensor())
+            .map(|[sensor, visitor]| state.view(if this.is_sensor() { visitor } else { sensor })))
     }
 
     /// How much it holds.
@@ -178,6 +262,7 @@ impl World {
             colliders: colliders.len(),
             pairs: graph.pairs.len(),
             contacts: graph.contacts.len(),
+            joints: self.state.joints.records.len(),
         }
     }
 
@@ -197,6 +282,6 @@ impl World {
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.state.clone_from(&snapshot.state);
         self.state.broadphase.set_simd_level(self.simd_level());
-        self.stages.advance.moved.clear();
+        self.forget_step();
     }
 }

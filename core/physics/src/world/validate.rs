@@ -8,7 +8,7 @@ use crate::broadphase::needed;
 use crate::state::State;
 use crate::{Body, BodyKind, Error};
 
-fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
+pub(crate) fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
     if holds {
         Ok(())
     } else {
@@ -17,7 +17,7 @@ fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
 }
 
 impl World {
-    /// Checks the trees, pairs, colours and sleep of the whole world against one another. It takes
+    /// Checks the trees, pairs, joints, colours and sleep of the whole world against one another. It takes
     /// about as long as a few steps.
     ///
     /// # Errors
@@ -35,7 +35,7 @@ impl World {
             "a leaf has no collider",
         )?;
 
-        let mut edges = 0;
+        let (mut edges, mut joint_edges) = (0, 0);
         for (id, body) in state.bodies.iter() {
             let slot = state.bodies.slot(id)?;
             let numbers = [
@@ -52,9 +52,22 @@ impl World {
                 state.awake.contains(slot) == body.awake,
                 "the awake set is wrong",
             )?;
+            require(
+                if body.awake {
+                    body.kind != BodyKind::Static
+                } else {
+                    !body.has_velocity()
+                },
+                "a body moves, and is not awake",
+            )?;
+            joint_edges += check_joints(state, slot, body)?;
             check_colliders(state, body)?;
             edges += check_pairs(state, slot, body)?;
         }
+        require(
+            joint_edges == 2 * state.joints.records.len(),
+            "a joint is missing from a body's list",
+        )?;
         require(
             edges == 2 * graph.pairs.len(),
             "a pair is missing from a body's list",
@@ -71,7 +84,7 @@ fn check_colliders(state: &State, body: &Body) -> Result<(), Error> {
     let mut next = body.first_collider;
     while let Some(slot) = next.get() {
         let collider = &state.colliders[slot];
-        let bounds = collider.shape.view(&state.shapes).bounds(&collider.pose);
+        let bounds = collider.view(&state.shared).bounds(&collider.pose);
         require(
             collider.fat_bounds.contains(&needed(&bounds)),
             "a collider has left its fat box",
@@ -81,10 +94,18 @@ fn check_colliders(state: &State, body: &Body) -> Result<(), Error> {
             leaf == Ok(collider.fat_bounds),
             "a collider's leaf is wrong",
         )?;
-        if body.kind == BodyKind::Dynamic && !broadphase.changed.contains(slot) {
+        require(
+            state.awake_colliders.contains(slot) == body.awake,
+            "a collider sleeps apart from its body",
+        )?;
+        require(
+            state.collider_slots.get(collider.key.into()) == Some(slot),
+            "a collider cannot be found by its id",
+        )?;
+        if body.kind != BodyKind::Static && !broadphase.changed.contains(slot) {
             for tree in [&broadphase.fixed, &broadphase.moving] {
                 let missed = tree.find(&collider.fat_bounds, |other, _| {
-                    state.colliders[other].body != collider.body
+                    state.may_pair(collider, &state.colliders[other])
                         && !broadphase.changed.contains(other)
                         && !state.graph.has_pair([slot, other])
                 });
@@ -99,9 +120,21 @@ fn check_colliders(state: &State, body: &Body) -> Result<(), Error> {
 /// Gives the number of the body's pairs.
 fn check_pairs(state: &State, slot: u32, body: &Body) -> Result<usize, Error> {
     let graph = &state.graph;
-    let (mut cursor, mut count, mut colors) = (body.first_edge, 0, ColorSet::EMPTY);
-    while let Some((pair, other)) = graph.next_pair(&mut cursor) {
+    let (mut count, mut colors) = (0, ColorSet::EMPTY);
+    for (pair, other) in state
+        .colliders_of(body)
+        .flat_map(|collider| graph.pairs_of(collider))
+    {
         count += 1;
+        let [a, b] = state.colliders_of_pair(pair);
+        require(
+            state.may_pair(a, b),
+            "two colliders have a pair that they may not",
+        )?;
+        require(
+            a.is_sensor() || state.has_contact(pair) || !graph.reported.contains(pair),
+            "a pair parted unreported",
+        )?;
         require(
             count <= graph.pairs.len() && graph.live_pairs.contains(pair),
             "a body lists a dead pair",
@@ -142,6 +175,57 @@ fn check_pairs(state: &State, slot: u32, body: &Body) -> Result<usize, Error> {
     require(
         colors == body.colors,
         "a body's colours are not those of its contacts",
+    )?;
+    Ok(count)
+}
+
+/// Gives the number of the body's joints.
+fn check_joints(state: &State, slot: u32, body: &Body) -> Result<usize, Error> {
+    let joints = &state.joints;
+    let (mut cursor, mut count, mut colors) = (body.first_joint, 0, ColorSet::EMPTY);
+    while let Some((joint, other)) = joints.next(&mut cursor) {
+        count += 1;
+        let (record, other) = (&joints.records[joint], &state.bodies[other]);
+        require(
+            count <= joints.records.len() && record.bodies.contains(&slot),
+            "a body lists another's joint",
+        )?;
+        require(
+            joints.solved[joint as usize]
+                .carried()
+                .iter()
+                .all(|number| number.is_finite()),
+            "a joint is not finite",
+        )?;
+        if !body.is_dynamic() {
+            require(
+                other.is_dynamic() || record.color.is_none() && !joints.awake.contains(joint),
+                "a joint has nothing to move",
+            )?;
+            continue;
+        }
+        require(
+            body.awake || !other.awake,
+            "a sleeping body is joined to an awake one",
+        )?;
+        require(
+            joints.awake.contains(joint) == body.awake,
+            "a joint sleeps apart from its bodies",
+        )?;
+        match record.color {
+            Some(color) => require(
+                color.is_anchored() != other.is_dynamic() && colors.insert(color),
+                "a joint has the wrong colour",
+            )?,
+            None => require(
+                joints.uncolored.contains(joint),
+                "a joint will never get a colour",
+            )?,
+        }
+    }
+    require(
+        colors == body.joint_colors,
+        "a body's colours are not those of its joints",
     )?;
     Ok(count)
 }

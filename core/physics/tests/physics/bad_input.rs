@@ -3,8 +3,8 @@
 use sinew_physics::limits::{MAX_ANGULAR_SPEED, MAX_GRAVITY, MAX_POSITION, MAX_SPEED};
 use sinew_physics::math::Random;
 use sinew_physics::{
-    BodyDef, BodyId, BodyKind, ColliderDef, DVec3, Error, HandleError, Pose, Settings, Shape,
-    SolverSettings, Transform, Vec3, World,
+    BodyDef, BodyId, BodyKind, ColliderDef, DVec3, Error, HandleError, MassOverride, Pose,
+    Settings, Shape, SolverSettings, Transform, Vec3, World,
 };
 
 use crate::scenes::{body, cube, hashes, jumble, run, terrain, world_of};
@@ -59,7 +59,19 @@ fn a_bad_body_is_refused_with_the_cause_named() {
             good().with_collider(Shape::cuboid([1.0, NAN, 1.0])),
             "half extent",
         ),
-        (good().with_collider(terrain(1, 1.0, |_, _| 0.0)), "mesh"),
+        (good().with_collider(Shape::plane()), "plane"),
+        (good().with_gravity_scale(f32::NAN), "gravity scale"),
+        (good().with_mass(0.0), "mass"),
+        (
+            good().with_mass(MassOverride::default().with_moments([1.0, -1.0, 1.0])),
+            "inertia",
+        ),
+        (
+            good().with_collider(
+                ColliderDef::new(Shape::sphere(1.0)).with_surface_velocity(Vec3::NAN),
+            ),
+            "surface",
+        ),
         (good().with_collider(ball().with_density(-1.0)), "density"),
         (good().with_collider(ball().with_friction(NAN)), "friction"),
         (

@@ -51,7 +51,7 @@ fn the_same_bodies_under_the_same_ids_agree_in_any_order_of_creation() {
         }
         let mut seen = hashes(&mut world, 200);
         seen.push(world.add_body(&cube([0.0, 9.0, 0.0])).unwrap().to_bits());
-        seen.extend(world.moved_bodies().iter().map(|id| id.to_bits()));
+        seen.extend(world.events().moved().iter().map(|id| id.to_bits()));
         seen.extend(hashes(&mut world, 100));
         seen
     });

@@ -89,9 +89,10 @@ fn bodies_dropped_from_high_on_rough_ground_stay_on_top_and_fall_asleep() {
             if position.x.abs() > 31.0 || position.z.abs() > 31.0 {
                 return world.remove_body(id).is_err();
             }
-            let below = world.cast_ray_where(position, Vec3::NEG_Y, 500.0, |collider| {
-                collider.body_id() == level
-            });
+            let below = world
+                .query()
+                .with_filter(|collider| collider.body_id() == level)
+                .cast_ray(position, Vec3::NEG_Y, 500.0);
             assert!(
                 below.unwrap().is_some(),
                 "{id:?} is under the ground at {position}"

@@ -80,9 +80,9 @@ fn a_blow_wakes_the_whole_island_and_no_other() {
         .add_body(&body([0.0, 5.6, 0.0], Shape::sphere(0.3)))
         .unwrap();
     run(&mut world, 1);
-    assert_eq!(world.moved_bodies(), [ball]);
+    assert_eq!(world.events().moved(), [ball]);
     run(&mut world, 20);
-    assert_eq!(world.moved_bodies(), [ids[2], ids[3], ball]);
+    assert_eq!(world.events().moved(), [ids[2], ids[3], ball]);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn sleeping_bodies_keep_every_bit_until_the_settings_wake_them() {
     };
     let before = poses(&world);
     run(&mut world, 30);
-    assert_eq!((poses(&world), world.moved_bodies()), (before, &[][..]));
+    assert_eq!((poses(&world), world.events().moved()), (before, &[][..]));
 
     let asleep = world.snapshot();
     world.set_gravity([0.0, 9.81, 0.0]).unwrap();

@@ -1,0 +1,186 @@
+//! Works out a step's events.
+
+use alloc::vec::Vec;
+
+use sinew_math::{Vec3, max};
+use sinew_solver::Link;
+
+use super::{Solve, Step, per_thread, prepare};
+use crate::contacts::TOUCH_GAP;
+use crate::state::State;
+use crate::{ContactEvent, ContactView, Events, SensorEvent};
+
+/// Contacts in one task.
+const GRAIN: usize = 512;
+
+/// A contact that began or hit.
+#[derive(Clone, Copy, Debug)]
+struct Meeting {
+    key: [(u32, u32); 2],
+    ordinal: u8,
+    contact: u32,
+    anchor: Vec3,
+    speed: f32,
+}
+
+/// One thread's finds, on a cache line of its own.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+struct Found(Vec<Meeting>);
+
+#[derive(Debug, Default)]
+pub(super) struct Report {
+    found: Vec<Found>,
+    all: Vec<Meeting>,
+}
+
+impl Report {
+    /// It runs after the solver, and while the bodies are still as the step found them.
+    pub fn run(&mut self, state: &mut State, solve: &Solve, step: &mut Step<'_, '_>) {
+        let (found, room) = (
+            per_thread(&mut self.found, step.team),
+            state.graph.touches.len(),
+        );
+        for found in &mut *found {
+            prepare(&mut found.0, room);
+        }
+        let (graph, hit_speed, seconds) = (&state.graph, state.settings.hit_speed, step.seconds);
+        let tasks = &mut alloc::vec![(); solve.links.len()];
+        step.team
+            .for_each_chunk_with(tasks, GRAIN, found, |start, tasks, found| {
+                for link in &solve.links[start..start + tasks.len()] {
+                    let [a, b] = link
+                        .bodies
+                        .map(|index| solve.places[index as usize].fastest);
+                    let begun = graph
+                        .reported
+                        .contains(graph.touches[link.contact as usize].pair);
+                    if !begun || a + b > hit_speed {
+                        found.0.extend(meet(
+                            state,
+                            link,
+                            seconds,
+                            if begun { hit_speed } else { -1.0 },
+                        ));
+                    }
+                }
+            });
+
+        prepare(&mut self.all, room);
+        self.all.extend(found.iter().flat_map(|found| &found.0));
+        self.all.sort_unstable_by(|a, b| {
+            a.key
+                .cmp(&b.key)
+                .then(b.speed.total_cmp(&a.speed))
+                .then(a.ordinal.cmp(&b.ordinal))
+        });
+        self.all.dedup_by_key(|meeting| meeting.key);
+        for meeting in &mut self.all {
+            let touch = state.graph.touches[meeting.contact as usize];
+            let view = ContactView {
+                state,
+                slot: meeting.contact,
+            };
+            let event = ContactEvent {
+                parties: state.parties(touch.pair),
+                materials: view.materials(),
+                position: state.bodies[touch.bodies[1]].center_of_mass()
+                    + meeting.anchor.as_dvec3(),
+                normal: view.normal(),
+                speed: meeting.speed,
+            };
+            if !state.graph.reported.contains(touch.pair) {
+                state.graph.reported.set(touch.pair, true);
+                step.events.begun.push(event);
+            }
+            // A blow that the solver needs two steps to stop is one hit.
+            if meeting.speed > hit_speed && !state.graph.just_hit.contains(touch.pair) {
+                step.events.hits.push(event);
+            }
+        }
+        state.graph.just_hit.clear();
+        for meeting in self.all.iter().filter(|meeting| meeting.speed > hit_speed) {
+            state
+                .graph
+                .just_hit
+                .set(state.graph.touches[meeting.contact as usize].pair, true);
+        }
+    }
+}
+
+/// The point of a contact that touched and came the fastest, if that was faster than `least`.
+#[inline]
+fn meet(state: &State, link: &Link, seconds: f32, least: f32) -> Option<Meeting> {
+    let contact = &state.graph.contacts[link.contact];
+    let touch = &state.graph.touches[link.contact as usize];
+    let ([a, b], mut best) = (touch.bodies.map(|body| &state.bodies[body]), None);
+    for (point, force) in contact
+        .points
+        .iter()
+        .zip(contact.normal_forces)
+        .take(usize::from(link.points))
+    {
+        let first = a.velocity + a.angular_velocity.cross(point.anchor + contact.offset);
+        let second = b.velocity + b.angular_velocity.cross(point.anchor);
+        let speed = max((first - second).dot(contact.normal), 0.0);
+        // A hard blow can leave a point a little way off again by the end of the step.
+        let touched = force > 0.0 || point.separation < TOUCH_GAP + 0.25 * speed * seconds;
+        if touched && speed > best.map_or(least, |(_, speed)| speed) {
+            best = Some((point.anchor, speed));
+        }
+    }
+    best.map(|(anchor, speed)| Meeting {
+        key: state.pair_key(touch.pair),
+        ordinal: touch.ordinal,
+        contact: link.contact,
+        anchor,
+        speed,
+    })
+}
+
+/// Empties the events, with room for as many as the world's counts allow.
+pub(super) fn make_room(state: &mut State, events: &mut Events) {
+    let (contacts, bodies) = (state.graph.touches.len(), state.bodies.slot_count());
+    let sensed = if state.broadphase.sensors > 0 {
+        state.graph.ends.len()
+    } else {
+        0
+    };
+    state
+        .partings
+        .reserve((contacts + sensed).saturating_sub(state.partings.len()));
+    prepare(&mut events.begun, contacts);
+    prepare(&mut events.ended, contacts);
+    prepare(&mut events.hits, contacts);
+    prepare(&mut events.entered, sensed);
+    prepare(&mut events.left, sensed);
+    prepare(&mut events.slept, bodies);
+    prepare(&mut events.woke, bodies);
+    prepare(&mut events.moved, bodies);
+    prepare(&mut events.broken, state.joints.records.slot_count());
+}
+
+/// Moves into the events what has piled up in the state.
+pub(super) fn finish(state: &mut State, events: &mut Events) {
+    state.partings.sort_unstable();
+    for parting in state.partings.drain(..) {
+        if parting.sensor {
+            let [sensor, visitor] = parting.parties;
+            events.left.push(SensorEvent { sensor, visitor });
+        } else {
+            events.ended.push(parting.parties);
+        }
+    }
+    for body in state.sleep_changed.iter().map(|slot| &state.bodies[slot]) {
+        if body.awake {
+            &mut events.woke
+        } else {
+            &mut events.slept
+        }
+        .push(body.id);
+    }
+    state.sleep_changed.clear();
+    events.entered.sort_unstable();
+    events.woke.sort_unstable();
+    events.slept.sort_unstable();
+}

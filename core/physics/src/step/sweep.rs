@@ -1,0 +1,259 @@
+//! Continuous collision: fast bodies stop where they meet static ones, and bullets where they meet any.
+//!
+//! A body is left a little sunk in, with its velocity. The next step finds the contact and solves it.
+
+use alloc::vec::Vec;
+
+use sinew_bvh::{DynamicTree, Tree};
+use sinew_collide::{Primitive, ShapeView};
+use sinew_math::{Aabb, Pose, Vec3, max, min};
+
+use super::advance::{FAR, Outcome};
+use super::{Solve, Step, prepare};
+use crate::broadphase::Moves;
+use crate::collider::{Collider, thickness};
+use crate::state::State;
+use crate::{Body, BodyKind, Hooks, Response};
+
+/// A body is swept when a step takes it further than this share of its thickness.
+pub(super) const FAST: f32 = 0.5;
+/// A sweep uses the shape less this share of its thickness, so that what it slides on is missed.
+const SKIN: f32 = 0.25;
+
+/// The share of `translation` that a body can go from `start` without sinking into a static one.
+pub(super) fn free_share(
+    state: &State,
+    hooks: &dyn Hooks,
+    body: &Body,
+    start: &Pose,
+    translation: Vec3,
+) -> f32 {
+    let mut share = 1.0;
+    for collider in state
+        .colliders_of(body)
+        .filter(|collider| !collider.is_sensor())
+    {
+        let (pose, _) = collider.placed_on(start, body.mass.center);
+        let bounds = collider.view(&state.shared).bounds(&pose);
+        along(
+            state,
+            &state.broadphase.fixed,
+            &bounds,
+            translation,
+            |other| {
+                share = min(
+                    impact(state, hooks, other, collider, &pose, translation).unwrap_or(1.0),
+                    share,
+                );
+            },
+        );
+    }
+    share
+}
+
+/// Shows `visit` each collider whose box a moving box touches.
+fn along(
+    state: &State,
+    tree: &DynamicTree,
+    bounds: &Aabb,
+    travel: Vec3,
+    mut visit: impl FnMut(&Collider),
+) {
+    // The limits on positions and speeds keep the sweep in the tree's range.
+    let _ = tree.visit_sweep(bounds, travel, |leaf| {
+        visit(&state.colliders[leaf.index]);
+        1.0
+    });
+}
+
+/// The share of `travel` after which `moving`, from `pose`, has sunk into `still` by its skin.
+fn impact(
+    state: &State,
+    hooks: &dyn Hooks,
+    still: &Collider,
+    moving: &Collider,
+    pose: &Pose,
+    travel: Vec3,
+) -> Option<f32> {
+    let passes = |collider: &Collider, against: Vec3| match collider.response {
+        Response::Solid => false,
+        Response::OneWay => (collider.pose.rotation * Vec3::Y).dot(against) <= 0.0,
+        Response::Sensor => true,
+    };
+    if passes(still, -travel) || passes(moving, travel) || !state.may_pair(still, moving) {
+        return None;
+    }
+    let (obstacle, shape) = (still.view(&state.shared), moving.view(&state.shared));
+    let skin = SKIN * thickness(&shape);
+    let mut share = obstacle.sweep_inside(&still.pose, shape, pose, travel, skin);
+    if shape.is_convex() {
+        // A small ball keeps the centre out of whatever the shape already overlaps.
+        let (ball, center) = (
+            ShapeView::Primitive(Primitive::Sphere { radius: skin }),
+            Pose::at(pose.to_world(shape.centroid())),
+        );
+        let by_ball = obstacle.sweep_inside(&still.pose, ball, &center, travel, 0.0);
+        share = share.into_iter().chain(by_ball).reduce(min);
+    }
+    share.filter(|_| {
+        let slots = [still, moving].map(|collider| {
+            state
+                .collider_slots
+                .get(collider.key.into())
+                .unwrap_or_default()
+        });
+        let [first, second] = state
+            .in_pair_order(slots)
+            .map(|slot| state.view(&state.colliders[slot]));
+        !(still.hooked || moving.hooked) || hooks.filter_pair(first, second)
+    })
+}
+
+/// An awake bullet, and how far it gets if something stops it.
+#[derive(Clone, Copy, Debug)]
+struct Shot {
+    slot: u32,
+    stopped: Option<Vec3>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Bullets {
+    shots: Vec<Shot>,
+}
+
+impl Bullets {
+    /// Sweeps each bullet against the bodies that move, as those move.
+    pub fn run(
+        &mut self,
+        state: &mut State,
+        solve: &Solve,
+        outcomes: &mut [Outcome],
+        moves: &mut Moves,
+        step: &mut Step<'_, '_>,
+    ) {
+        prepare(&mut self.shots, state.bodies.slot_count());
+        let awake = state
+            .awake
+            .blocks()
+            .flat_map(|block| state.bullets.block(block));
+        let flying =
+            awake.filter(|&slot| state.awake.contains(slot) && state.bodies[slot].is_dynamic());
+        self.shots.extend(flying.map(|slot| Shot {
+            slot,
+            stopped: None,
+        }));
+        if self.shots.is_empty() {
+            return;
+        }
+
+        // A fast body's box is stretched over its path. For the slow ones, bullets look wider.
+        let mut drift = 0.0;
+        for (&slot, outcome) in solve.bodies.iter().zip(&*outcomes) {
+            if outcome.fast {
+                state.for_each_collider(slot, |state, slot| {
+                    let collider = &mut state.colliders[slot];
+                    let path = collider
+                        .view(&state.shared)
+                        .bounds(&collider.pose)
+                        .placed_at(outcome.translation.as_dvec3());
+                    if !collider.fat_bounds.contains(&path) {
+                        moves.set(slot, collider, collider.fat_bounds.union(&path));
+                    }
+                });
+            } else {
+                drift = max(outcome.translation.abs().max_element(), drift);
+            }
+        }
+        state.broadphase.commit(BodyKind::Dynamic, moves);
+
+        let range = Range {
+            state,
+            hooks: step.hooks,
+            solve,
+            outcomes,
+            drift,
+        };
+        step.team.for_each_chunk(&mut self.shots, 8, |_, shots| {
+            for shot in shots {
+                shot.stopped = range.stop(shot.slot);
+            }
+        });
+        for shot in &self.shots {
+            if let Some(translation) = shot.stopped {
+                let outcome = &mut outcomes[solve.index(shot.slot) as usize - 1];
+                (outcome.translation, outcome.travel) = (translation, FAR);
+            }
+        }
+    }
+}
+
+/// What bullets fly through.
+struct Range<'a> {
+    state: &'a State,
+    hooks: &'a dyn Hooks,
+    solve: &'a Solve,
+    outcomes: &'a [Outcome],
+    /// The furthest that a body which is not fast moves along any axis.
+    drift: f32,
+}
+
+impl Range<'_> {
+    fn outcome(&self, body: u32) -> Option<&Outcome> {
+        self.outcomes
+            .get((self.solve.index(body) as usize).checked_sub(1)?)
+    }
+
+    /// The translation that leaves a bullet against the first thing that it meets.
+    fn stop(&self, slot: u32) -> Option<Vec3> {
+        let Self { state, hooks, .. } = *self;
+        let (body, outcome) = (&state.bodies[slot], self.outcome(slot)?);
+        let own = outcome.translation;
+        let mut first: Option<(f32, (u32, u32), Vec3)> = None;
+        for collider in state
+            .colliders_of(body)
+            .filter(|collider| !collider.is_sensor())
+        {
+            let bounds = collider
+                .view(&state.shared)
+                .bounds(&collider.pose)
+                .grown(self.drift);
+            along(state, &state.broadphase.moving, &bounds, own, |other| {
+                let theirs = self
+                    .outcome(other.body)
+                    .map_or(Vec3::ZERO, |outcome| outcome.translation);
+                // Two bullets must come to the same share, so both work it out the same way.
+                let both = state.bullets.contains(other.body)
+                    && other.kind == BodyKind::Dynamic
+                    && state.awake.contains(other.body);
+                let (still, moving, travel) = if both && other.key < collider.key {
+                    (collider, other, theirs - own)
+                } else {
+                    (other, collider, own - theirs)
+                };
+                if travel.length() > FAST * thickness(&moving.view(&state.shared))
+                    && let Some(share) = impact(state, hooks, still, moving, &moving.pose, travel)
+                    && first.is_none_or(|first| (share, other.key) < (first.0, first.1))
+                {
+                    // What is not stopped itself carries the bullet along for the rest of the step.
+                    first = Some((
+                        share,
+                        other.key,
+                        if both {
+                            Vec3::ZERO
+                        } else {
+                            theirs * (1.0 - share)
+                        },
+                    ));
+                }
+            });
+        }
+        let (share, _, carried) = first?;
+        let carried = Vec3::select(body.locks.linear.into(), Vec3::ZERO, carried);
+        let translation = own * share + carried;
+        Some(if carried == Vec3::ZERO {
+            translation
+        } else {
+            translation * free_share(state, hooks, body, &outcome.turned, translation)
+        })
+    }
+}

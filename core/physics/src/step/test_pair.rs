@@ -1,0 +1,322 @@
+//! The test of one pair: its contacts, and how long they will do.
+//!
+//! Each pair has *slack*, which its bodies use up as they travel. A pair that is apart gets the
+//! distance still to go. A pair that touches gets a centimetre or two, during which its contacts are
+//! used again and the solver carries their gaps forward. (Recycling manifolds is Box3D's idea.)
+
+use alloc::vec::Vec;
+
+use sinew_collide::{Contacts, Manifold};
+use sinew_math::{Vec3, min};
+use sinew_solver::{Contact, ContactPoint};
+
+use super::{prepare, seams};
+use crate::collider::{Collider, Traits, thickness};
+use crate::contacts::{CONTACT_MARGIN, Details, Pair, TOUCH_GAP};
+use crate::hooks::Fate;
+use crate::state::{Slot, State};
+use crate::{BodyKind, ContactEdit, Hooks, Response};
+
+/// The slack of a pair that touches, as a share of the thinner shape's thickness. It is held to
+/// the contact margin, so that a point which was too far to count cannot arrive unseen.
+const RECYCLE_SHARE: f32 = 0.04;
+/// The share of that slack near a crease in a mesh. A slope that is noticed late has already been
+/// sunk into, and pushing the body out of it adds energy.
+const CREASED_SHARE: f32 = 0.1;
+/// The cosine within which a new contact starts from an old one's forces.
+const SAME_CONTACT: f32 = 0.9;
+/// The cosine within which a contact that bears load is the one that was already found to be real.
+const UNCHANGED: f32 = 0.999_999;
+/// Metres within which a sensor measures how far off a collider is.
+const SENSOR_REACH: f32 = 0.25;
+
+/// What a test found that the graph must be told of.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Verdict {
+    /// The fat boxes have parted.
+    Gone,
+    /// Whether the sensor and the collider overlap.
+    Sensed(bool),
+    /// The pair's contacts are now these of the tester's.
+    Contacts {
+        first: u32,
+        count: u8,
+        passing: bool,
+    },
+}
+
+/// One thread's working memory and output, on cache lines of its own.
+#[derive(Debug, Default)]
+#[repr(align(128))]
+pub(super) struct Tester {
+    finder: Contacts,
+    /// For the neighbours at a seam.
+    second_finder: Contacts,
+    pub tested: usize,
+    pub verdicts: Vec<(u32, Verdict)>,
+    pub contacts: Vec<Contact>,
+    pub details: Vec<Details>,
+}
+
+impl Tester {
+    /// How many triangles can touch one shape before it allocates.
+    pub fn capacity(&self) -> usize {
+        self.finder.capacity().max(self.second_finder.capacity())
+    }
+
+    /// Empties it, with room for whatever the next step could give it.
+    pub fn reset(&mut self, state: &State, triangles: usize) {
+        let contacts = state.graph.contacts.slots().len();
+        self.tested = 0;
+        prepare(&mut self.verdicts, state.graph.pairs.slots().len());
+        prepare(&mut self.contacts, contacts);
+        prepare(&mut self.details, contacts);
+        self.finder.reserve(triangles);
+        self.second_finder.reserve(triangles);
+    }
+
+    /// `pair` is on loan from the graph in `state`, which has none of its pairs meanwhile.
+    pub fn test(&mut self, state: &State, hooks: &dyn Hooks, slot: u32, pair: &mut Pair) {
+        self.tested += 1;
+        let colliders @ [a, b] = state.colliders_of_pair(slot);
+        if !a.fat_bounds.overlaps(&b.fat_bounds) {
+            return self.verdicts.push((slot, Verdict::Gone));
+        }
+        let (verdict, is_news) = if a.is_sensor() {
+            let inside = sense(state, hooks, colliders, pair);
+            (
+                Verdict::Sensed(inside),
+                inside != state.graph.reported.contains(slot),
+            )
+        } else {
+            let (first, was_passing) = (self.contacts.len(), state.graph.passing.contains(slot));
+            let passing = self.touch(state, hooks, colliders, pair, was_passing);
+            let (first, count) = (first as u32, (self.contacts.len() - first) as u8);
+            let is_news = count > 0 || pair.first_contact != Slot::NONE || passing != was_passing;
+            (
+                Verdict::Contacts {
+                    first,
+                    count,
+                    passing,
+                },
+                is_news,
+            )
+        };
+        if is_news || !pair.bodies.iter().any(|&body| state.awake.contains(body)) {
+            self.verdicts.push((slot, verdict));
+        }
+    }
+
+    /// Appends the pair's contacts, and says whether the two are passing through one another.
+    #[inline]
+    fn touch(
+        &mut self,
+        state: &State,
+        hooks: &dyn Hooks,
+        colliders @ [a, b]: [&Collider; 2],
+        pair: &mut Pair,
+        was_passing: bool,
+    ) -> bool {
+        let shapes = colliders.map(|collider| collider.view(&state.shared));
+        self.finder
+            .find(shapes[0], &a.pose, shapes[1], &b.pose, CONTACT_MARGIN);
+        let manifolds = self.finder.manifolds();
+        if manifolds.is_empty() {
+            pair.slack = self.finder.clearance() - CONTACT_MARGIN;
+            return false;
+        }
+
+        let (graph, first) = (&state.graph, self.contacts.len());
+        let bears_load = |manifold: &Manifold| {
+            graph
+                .contacts_from(pair.first_contact)
+                .map(|old| &graph.contacts[old])
+                .any(|old| {
+                    old.normal.dot(manifold.normal()) > UNCHANGED && old.normal_forces != [0.0; 4]
+                })
+        };
+        let seamed = seams::may_have_seams(a) || seams::may_have_seams(b);
+        for manifold in manifolds {
+            if !seamed
+                || bears_load(manifold)
+                || !seams::is_ghost(state, &mut self.second_finder, colliders, manifold)
+            {
+                let (contact, details) = describe(state, colliders, manifold);
+                self.contacts.push(contact);
+                self.details.push(details);
+            }
+        }
+        // A pair that is special, or that lost a contact, is looked at in every step.
+        let (mut passing, plain) = (false, a.is_plain() && b.is_plain());
+        pair.slack = 0.0;
+        if plain && self.contacts.len() - first == manifolds.len() {
+            let thinnest = if a.kind == BodyKind::Dynamic {
+                min(thickness(&shapes[0]), thickness(&shapes[1]))
+            } else {
+                thickness(&shapes[1])
+            };
+            let share = if self.finder.is_creased() {
+                CREASED_SHARE
+            } else {
+                1.0
+            };
+            pair.slack = share * min(RECYCLE_SHARE * thinnest, CONTACT_MARGIN);
+        } else if !plain {
+            passing = self.judge(state, hooks, colliders, first, was_passing);
+        }
+
+        for old in graph.contacts_from(pair.first_contact) {
+            let points = usize::from(graph.touches[old as usize].points);
+            inherit(
+                &graph.contacts[old],
+                points,
+                &mut self.contacts[first..],
+                &self.details[first..],
+            );
+        }
+        passing
+    }
+
+    /// Puts the contacts from `first` on to one-way colliders and to the hooks. Says whether the
+    /// two are passing through one another.
+    #[cold]
+    fn judge(
+        &mut self,
+        state: &State,
+        hooks: &dyn Hooks,
+        colliders @ [a, b]: [&Collider; 2],
+        first: usize,
+        was_passing: bool,
+    ) -> bool {
+        let (views, hooked) = (
+            colliders.map(|collider| state.view(collider)),
+            a.hooked || b.hooked,
+        );
+        let one_way = colliders.map(|collider| collider.response == Response::OneWay);
+        let holds = |contact: &Contact| {
+            (!one_way[0] || a.holds_up(contact.normal))
+                && (!one_way[1] || b.holds_up(-contact.normal))
+        };
+        let is_clear = |(contact, details): (&Contact, &Details)| {
+            let points = &contact.points[..usize::from(details.points)];
+            holds(contact) && points.iter().all(|point| point.separation >= -TOUCH_GAP)
+        };
+        let found = &self.contacts[first..];
+        let mut passing = if was_passing {
+            one_way == [false; 2] || !found.iter().zip(&self.details[first..]).all(is_clear)
+        } else {
+            !found.is_empty() && !found.iter().any(holds)
+        };
+
+        let mut kept = first;
+        if !passing && (!hooked || hooks.filter_pair(views[0], views[1])) {
+            for index in first..self.contacts.len() {
+                let (mut contact, mut details) = (self.contacts[index], self.details[index]);
+                let fate = if holds(&contact) {
+                    Fate::Kept
+                } else {
+                    Fate::Dropped
+                };
+                let mut edit = ContactEdit {
+                    colliders: views,
+                    contact: &mut contact,
+                    details: &mut details,
+                    fate,
+                };
+                if hooked && fate == Fate::Kept {
+                    hooks.edit_contact(&mut edit);
+                }
+                passing |= edit.fate == Fate::Passing;
+                if edit.fate == Fate::Kept {
+                    (self.contacts[kept], self.details[kept]) = (contact, details);
+                    kept += 1;
+                }
+            }
+        }
+        let kept = if passing { first } else { kept };
+        self.contacts.truncate(kept);
+        self.details.truncate(kept);
+        passing
+    }
+}
+
+/// Whether a sensor and a collider overlap.
+fn sense(state: &State, hooks: &dyn Hooks, [a, b]: [&Collider; 2], pair: &mut Pair) -> bool {
+    let found =
+        a.view(&state.shared)
+            .separation(&a.pose, b.view(&state.shared), &b.pose, SENSOR_REACH);
+    let distance = found.map_or(SENSOR_REACH, |found| found.distance);
+    pair.slack = distance - TOUCH_GAP;
+    distance <= 0.0 && (!(a.hooked || b.hooked) || hooks.filter_pair(state.view(a), state.view(b)))
+}
+
+#[inline]
+fn describe(
+    state: &State,
+    colliders @ [a, b]: [&Collider; 2],
+    manifold: &Manifold,
+) -> (Contact, Details) {
+    let (table, triangles) = (&state.shared, manifold.triangles());
+    let materials = [
+        a.material_index(table, triangles[0]),
+        b.material_index(table, triangles[1]),
+    ];
+    let (on_a, on_b) = (
+        a.material_at(table, materials[0]),
+        b.material_at(table, materials[1]),
+    );
+    let mut contact = Contact {
+        normal: manifold.normal(),
+        friction: on_a.friction_with(on_b),
+        restitution: on_a.restitution_with(on_b),
+        offset: (b.pose.position - a.pose.position).as_vec3() + a.arm - b.arm,
+        ..Contact::default()
+    };
+    for (point, found) in contact.points.iter_mut().zip(manifold.points()) {
+        *point = ContactPoint {
+            anchor: found.position + b.arm,
+            separation: found.separation,
+        };
+    }
+    let mut surface_velocity = Vec3::ZERO;
+    if a.traits.has(Traits::SLIDES) || b.traits.has(Traits::SLIDES) {
+        let [first, second] =
+            colliders.map(|collider| collider.pose.rotation * collider.surface_velocity);
+        surface_velocity = first - second;
+    }
+    (
+        contact,
+        Details {
+            points: manifold.points().len() as u8,
+            materials,
+            surface_velocity,
+        },
+    )
+}
+
+/// Hands an old contact's forces to the new one that is most like it, each point's to the nearest.
+///
+/// Matching by place rather than by feature keeps the whole load when a clipped corner flickers.
+#[inline]
+fn inherit(old: &Contact, old_points: usize, new: &mut [Contact], details: &[Details]) {
+    let (mut heir, mut likeness) = (None, SAME_CONTACT);
+    for (index, contact) in new.iter().enumerate() {
+        let cosine = contact.normal.dot(old.normal);
+        if cosine > likeness {
+            (heir, likeness) = (Some(index), cosine);
+        }
+    }
+    let Some(index) = heir else { return };
+    let (heir, points) = (&mut new[index], usize::from(details[index].points));
+    heir.friction_force += old.friction_force;
+    heir.twist_torque += old.twist_torque;
+    for (old_point, force) in old.points[..old_points].iter().zip(old.normal_forces) {
+        let (mut nearest, mut least) = (0, f32::INFINITY);
+        for (index, point) in heir.points[..points].iter().enumerate() {
+            let square = point.anchor.distance_squared(old_point.anchor);
+            nearest = if square < least { index } else { nearest };
+            least = min(square, least);
+        }
+        heir.normal_forces[nearest] += force;
+    }
+}
