@@ -19,7 +19,7 @@ use super::{MAX_MANIFOLDS, Manifold, ManifoldPoint};
 use crate::shape::Surface;
 
 /// The cosine within which a face is no wall to another: 8 degrees.
-const NEARLY_LEVEL: f32 = 0.99;
+pub(crate) const NEARLY_LEVEL: f32 = 0.99;
 /// A corner that has sunk through a face may be this many times further from the face than from
 /// the way out past an edge, and still leave by the face.
 pub(crate) const SUNK_RATIO: f32 = 3.0;
@@ -193,13 +193,24 @@ impl MeshContacts {
             .iter()
             .filter(|near| near.feature == Feature::Rim);
         let deepest = rims.fold(0.0, |least, rim| min(rim.gap.distance, least));
-        for rim in self
-            .candidates
-            .iter_mut()
-            .filter(|near| near.feature == Feature::Rim && near.holds_lowest)
-        {
+        for index in 0..self.candidates.len() {
+            let rim = &self.candidates[index];
+            if rim.feature != Feature::Rim || !rim.holds_lowest {
+                continue;
+            }
             let plane = solid.plane_gap(&rim.triangle);
-            if plane.distance >= SUNK_RATIO * deepest {
+            // A sharp tip is much nearer to the way out than to the face, but the next triangle
+            // pushes it back.
+            let sideways = rim.gap.normal.reject_from_normalized(plane.normal);
+            let blocks = |next: &Candidate| {
+                lies_in(&next.triangle, &rim.triangle)
+                    && next.gap.normal.dot(sideways) < 0.0
+                    && next.gap.distance < -rim.gap.distance
+            };
+            if plane.distance >= SUNK_RATIO * deepest
+                || (rim.gap.distance < 0.0 && self.candidates.iter().any(blocks))
+            {
+                let rim = &mut self.candidates[index];
                 rim.points = append_over_face(&mut self.points, solid, &rim.triangle, margin);
                 (rim.feature, rim.gap) = (Feature::SunkFace, plane);
             }

@@ -6,6 +6,7 @@ mod convex;
 mod group;
 mod manifold;
 mod mesh;
+mod mesh_mesh;
 mod patch;
 mod plane;
 mod round_round;
@@ -15,7 +16,7 @@ use sinew_math::{Pose, Rotation, Transform, Vec3};
 
 pub(crate) use manifold::SAME_DEPTH;
 pub use manifold::{Manifold, ManifoldPoint};
-pub(crate) use mesh::SUNK_RATIO;
+pub(crate) use mesh::{NEARLY_LEVEL, SUNK_RATIO};
 pub(crate) use patch::{Gap, Patch, sign};
 pub(crate) use round_round::Round;
 pub(crate) use triangle::{Solid, Triangle, TurnedBox};
@@ -25,6 +26,7 @@ use crate::segment::Segment;
 use crate::shape::{Level, Surface, SurfaceView};
 use crate::{Primitive, ShapeView, TriangleMesh};
 use mesh::MeshContacts;
+use mesh_mesh::MeshPairs;
 
 /// The most manifolds between two shapes. Two convex ones have one at most.
 pub const MAX_MANIFOLDS: usize = 8;
@@ -38,6 +40,7 @@ pub struct Contacts {
     clearance: f32,
     creased: bool,
     mesh: MeshContacts,
+    meshes: MeshPairs,
 }
 
 impl Contacts {
@@ -180,7 +183,13 @@ impl Contacts {
         let frame = own.frame(pose_b);
         let center = Pose::new(frame.to_world(mesh.local_centroid()), pose_b.rotation);
         let view = own.seen_from(pose_b, &center);
-        if a.surface().is_none() {
+        if let Some(surface) = a.surface() {
+            let still = surface.seen_from(pose_a, &center);
+            self.meshes
+                .find(&still, mesh, &view, margin, &mut self.manifolds);
+            // Two corners can be near without giving a point.
+            (self.clearance, self.creased) = (0.0, self.manifolds.len() > 1);
+        } else {
             let level = Level::new(pose_a, center.position).along(pose_b.rotation);
             let deepest = plane::collide_surface(&level, &view, &mut self.mesh.grouped, margin);
             let manifold = Manifold::reduce(level.up, &self.mesh.grouped);
@@ -211,14 +220,15 @@ impl Contacts {
         self.creased
     }
 
-    /// How many triangles can touch one shape before it allocates.
+    /// How many triangles, or pairs of them, can be near before it allocates.
     pub fn capacity(&self) -> usize {
-        self.mesh.capacity()
+        self.mesh.capacity().max(self.meshes.capacity())
     }
 
     /// Makes room for so many triangles to touch one shape.
     pub fn reserve(&mut self, triangles: usize) {
         self.mesh.reserve(triangles);
+        self.meshes.reserve(triangles);
     }
 }
 

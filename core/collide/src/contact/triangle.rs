@@ -51,7 +51,7 @@ impl Triangle {
 
     /// Each edge's start and end, and the corner across from it.
     #[inline]
-    fn edges(&self) -> [[Vec3; 3]; 3] {
+    pub fn edges(&self) -> [[Vec3; 3]; 3] {
         let [a, b, c] = self.corners;
         [[a, b, c], [b, c, a], [c, a, b]]
     }

@@ -3,7 +3,7 @@
 
 use sinew_math::{Vec3, min};
 
-use crate::contact::{Patch, SAME_DEPTH, SUNK_RATIO, Solid, Triangle};
+use crate::contact::{NEARLY_LEVEL, Patch, SAME_DEPTH, SUNK_RATIO, Solid, Triangle};
 use crate::convex::{Convex, proximity};
 use crate::shape::SurfaceView;
 
@@ -69,6 +69,10 @@ impl Face {
         corners.iter().all(|&corner| self.covers(corner))
     }
 
+    fn buries(&self, other: &Triangle) -> bool {
+        self.triangle.normal.dot(other.normal) < NEARLY_LEVEL && self.covers_all(&other.corners)
+    }
+
     /// Of the faces that a shape has sunk through, the nearest is the way out.
     fn rank(&self) -> (u32, u32) {
         (self.distance.abs().to_bits(), self.index)
@@ -81,7 +85,7 @@ impl Face {
     }
 }
 
-/// The nearest planes, nearest first, less those that a nearer one buries.
+/// The nearest planes, nearest first, less those that another buries.
 pub(super) struct Faces(pub heapless::Vec<Face, 16>);
 
 impl Faces {
@@ -91,26 +95,43 @@ impl Faces {
         inner_radius: f32,
         reach: f32,
     ) -> Self {
+        let region = shape.enclosure().grown(reach);
+        let for_each = |visit: &mut dyn FnMut(Face)| {
+            view.for_each_near(&region, |index, corners| {
+                if let Some(face) = Triangle::new(corners)
+                    .and_then(|triangle| Face::under(shape, inner_radius, index, &triangle, reach))
+                {
+                    visit(face);
+                }
+            });
+        };
         let mut faces = Self(heapless::Vec::new());
-        view.for_each_near(&shape.enclosure().grown(reach), |index, corners| {
-            if let Some(face) = Triangle::new(corners)
-                .and_then(|triangle| Face::under(shape, inner_radius, index, &triangle, reach))
-            {
-                faces.offer(face);
+        for_each(&mut |face| faces.offer(face));
+
+        // A plane is buried only if all of its faces are. Of two that bury each other, as at the
+        // edge of a block, the further goes.
+        let buries = |cover: &Face, face: &Face| {
+            let mut buried = cover.buries(&face.triangle);
+            if buried {
+                for_each(&mut |other| {
+                    buried &=
+                        other.plane() != face.plane() || cover.covers_all(&other.triangle.corners)
+                });
             }
-        });
-        let mut index = 0;
-        while let Some(face) = faces.0.get(index) {
-            if faces.0[..index]
-                .iter()
-                .any(|nearer| nearer.covers_all(&face.triangle.corners))
-            {
+            buried
+        };
+        for index in (0..faces.0.len()).rev() {
+            if faces.0.iter().any(|cover| buries(cover, &faces.0[index])) {
                 faces.0.remove(index);
-            } else {
-                index += 1;
             }
         }
         faces
+    }
+
+    /// Whether one of them buries a face whose own plane is not among them.
+    pub fn bury(&self, face: &Face) -> bool {
+        self.0.iter().any(|cover| cover.buries(&face.triangle))
+            && self.0.iter().all(|other| other.plane() != face.plane())
     }
 
     fn offer(&mut self, face: Face) {

@@ -301,17 +301,13 @@ fn from_surface(
             };
             let faces =
                 faces.get_or_insert_with(|| Faces::under(view, shape, inner_radius, within));
-            let is_hidden = faces.0.iter().any(|face| {
-                let leaning = face.triangle.normal.dot(near.normal) > LEANING;
-                match own {
-                    Some(own) => {
-                        face.distance.abs() < own.distance.abs()
-                            && face.triangle.normal.dot(triangle.normal) < 0.99
-                            && face.covers_all(&corners)
-                    }
-                    None => face.covers_all(&corners) || (leaning && face.covers(near.on_first)),
-                }
-            });
+            let is_hidden = match &own {
+                Some(own) => faces.bury(own),
+                None => faces.0.iter().any(|face| {
+                    let leaning = face.triangle.normal.dot(near.normal) > LEANING;
+                    face.covers_all(&corners) || (leaning && face.covers(near.on_first))
+                }),
+            };
             if is_hidden {
                 return;
             } else if let Some(own) = own {

@@ -12,8 +12,8 @@ use crate::{ShapeView, TriangleMesh};
 const TOLERANCE: f32 = 0.01;
 /// Enough for every separating axis of two boxes, and for a graze past a round shape.
 const MAX_ADVANCES: u32 = 24;
-/// Metres that a moving mesh may sink in at the least, so that it is not stopped by what it slides
-/// on.
+/// Metres that a moving mesh may sink in at the least, unless it is thin, so that it is not
+/// stopped by what it slides on.
 const MESH_SKIN: f32 = 0.005;
 
 /// A path, and how deep the moving shape may get along it.
@@ -43,7 +43,7 @@ impl ShapeView<'_> {
     /// As [`sweep`](Self::sweep), but `moving` may sink in by `skin`, so that what it slides on does
     /// not stop it. The skin of a convex shape is at most its inner radius.
     ///
-    /// A moving mesh is stood in for by 14 of its outermost vertices, with a skin of at least 5 mm.
+    /// A moving mesh is stood in for by 14 of its outermost vertices, with some skin of its own.
     /// A plane or a heightfield cannot move, and is never stopped.
     pub fn sweep_inside(
         &self,
@@ -54,7 +54,16 @@ impl ShapeView<'_> {
         skin: f32,
     ) -> Option<f32> {
         if let ShapeView::Mesh(mesh) = moving {
-            return self.sweep_mesh(pose, mesh, start, travel, max(skin, MESH_SKIN));
+            return self.sweep_mesh(
+                pose,
+                mesh,
+                start,
+                travel,
+                max(
+                    skin,
+                    min(MESH_SKIN, 0.25 * mesh.local_bounds().size().min_element()),
+                ),
+            );
         }
         let skin = min(max(skin, 0.0), moving.inner_radius());
         let tolerance = max(TOLERANCE * (moving.inner_radius() - skin), 1e-6);

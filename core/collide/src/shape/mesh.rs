@@ -197,6 +197,14 @@ impl TriangleMesh {
         self.geometry.centroid * self.scale
     }
 
+    /// 1 if it is closed and its triangles run anticlockwise from outside, -1 if they run the other
+    /// way, and zero if it is not closed.
+    #[inline]
+    pub(crate) fn winding(&self) -> f32 {
+        let volume = self.geometry.volume * f64::from(self.scale.element_product());
+        f32::from(i8::from(volume > 0.0) - i8::from(volume < 0.0))
+    }
+
     /// Some vertices that lie far out, measured from the origin.
     pub(crate) fn extremes(&self) -> impl Iterator<Item = Vec3> {
         self.geometry

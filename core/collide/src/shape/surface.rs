@@ -112,29 +112,36 @@ impl SurfaceView<'_> {
         }
     }
 
-    /// Shows `visit` at least each triangle that has a corner within `margin` of the solid under a
-    /// plane.
-    pub fn for_each_under(
+    /// As [`for_each_near`](Self::for_each_near), but it may leave out those that have no point
+    /// between two heights above a plane.
+    pub fn for_each_in_slab(
         &self,
+        region: &Aabb,
         level: &Level,
-        margin: f32,
+        [low, high]: [f32; 2],
         mut visit: impl FnMut(u32, [Vec3; 3]),
     ) {
-        match self.surface {
-            Surface::Mesh(mesh) => {
-                let place = self.placer(mesh);
-                let region = Under {
-                    up: level.up * mesh.scale(),
-                    most: margin - level.height
-                        + level.up.as_dvec3().dot(self.center) as f32
-                        + 1e-5 * (1.0 + self.surface.reach()),
-                };
-                mesh.tree().query(&region, |index, triangle| {
-                    visit(index, triangle.vertices.map(&place));
-                });
-            }
-            Surface::Field(field) => field.for_each_near(self.center, &self.bounds(), &mut visit),
-        }
+        let Surface::Mesh(mesh) = self.surface else {
+            return self.for_each_near(region, visit);
+        };
+        let zero = level.up.as_dvec3().dot(self.center) as f32 - level.height;
+        let rounding = 1e-5 * (1.0 + self.surface.reach());
+        let slab = Slab {
+            bounds: self.unscaled(mesh, region),
+            up: level.up * mesh.scale(),
+            least: zero + low - rounding,
+            most: zero + high + rounding,
+        };
+        let place = self.placer(mesh);
+        mesh.tree().query(&slab, |index, triangle| {
+            visit(index, triangle.vertices.map(&place))
+        });
+    }
+
+    /// Shows `visit` at least each triangle that has a corner within `margin` of the solid under a
+    /// plane.
+    pub fn for_each_under(&self, level: &Level, margin: f32, visit: impl FnMut(u32, [Vec3; 3])) {
+        self.for_each_in_slab(&self.bounds(), level, [f32::NEG_INFINITY, margin], visit);
     }
 
     /// Shows `visit` each triangle that a box may touch as it moves by `travel`, roughly earliest
@@ -182,26 +189,27 @@ impl SurfaceView<'_> {
     }
 }
 
-/// The points whose dot product with `up` is at most `most`.
-struct Under {
+/// The points of a box whose dot product with `up` is from `least` to `most`.
+struct Slab {
+    bounds: Aabb,
     up: Vec3,
+    least: f32,
     most: f32,
 }
 
-impl Region for Under {
+impl Region for Slab {
     #[inline]
     fn may_touch(&self, bounds: &Aabb) -> bool {
-        (self.up * bounds.min)
-            .min(self.up * bounds.max)
-            .element_sum()
-            <= self.most
+        let (a, b) = (self.up * bounds.min, self.up * bounds.max);
+        self.bounds.overlaps(bounds)
+            && a.min(b).element_sum() <= self.most
+            && a.max(b).element_sum() >= self.least
     }
 
     #[inline]
     fn touches_triangle(&self, triangle: &sinew_bvh::Triangle) -> bool {
-        triangle
-            .vertices
-            .iter()
-            .any(|vertex| vertex.dot(self.up) <= self.most)
+        let heights = triangle.vertices.map(|vertex| vertex.dot(self.up));
+        heights.iter().any(|&height| height <= self.most)
+            && heights.iter().any(|&height| height >= self.least)
     }
 }

@@ -1,6 +1,12 @@
 //! Shapes against slow references.
 
 mod contacts;
+mod convex;
+mod hulls;
 mod meshes;
+mod moving_meshes;
 mod queries;
 mod reference;
+mod shapes;
+mod solids;
+mod terrain;

@@ -13,7 +13,7 @@ fn quad(corner: Vec3, u: Vec3, v: Vec3) -> [[Vec3; 3]; 2] {
 }
 
 /// A flat floor of strips whose seams do not line up, each with a wall hanging under its edge.
-fn patchwork() -> Shape {
+pub fn patchwork() -> Shape {
     let mut triangles = Vec::new();
     for strip in -8..8_i8 {
         let length = 0.3 + 0.11 * f32::from(strip.rem_euclid(5));

@@ -1,6 +1,6 @@
 //! Convex shapes as corners and a radius, in `f64`, with distances found by search.
 
-use sinew_collide::{Primitive, Shape, TriangleMesh};
+use sinew_collide::{ConvexHull, Heightfield, Primitive, Shape, TriangleMesh};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, DVec3, Pose, Random, Rotation, Vec3, max};
 
@@ -142,4 +142,83 @@ pub fn mesh(triangles: &[[Vec3; 3]]) -> Shape {
     TriangleMesh::new(DVec3::ZERO, triangles.as_flattened(), &indices, &Serial)
         .unwrap()
         .into()
+}
+
+/// A primitive or a hull. Some hulls are off their origin, stretched or mirrored.
+pub fn any_convex(random: &mut Random) -> Shape {
+    let (radius, half_height) = (random.range(0.1, 1.0), random.range(0.1, 1.0));
+    match random.below(8) {
+        0..3 => any_primitive(random).into(),
+        3 => Shape::cylinder(radius, half_height),
+        4 => Shape::cone(radius, half_height),
+        5 => Shape::cylinder(0.5, 0.5)
+            .scaled([radius, half_height, -1.3])
+            .unwrap(),
+        _ => {
+            let (count, middle) = (8 + random.below(40), random.in_cube(0.3));
+            let points: Vec<_> = (0..count)
+                .map(|_| middle + random.direction() * 0.6)
+                .collect();
+            let scale = [
+                radius + 0.3,
+                random.range(0.4, 1.0),
+                [1.0, -1.0][count as usize % 2],
+            ];
+            Shape::from(ConvexHull::new(&points).unwrap())
+                .scaled(scale)
+                .unwrap()
+        }
+    }
+}
+
+/// A pose at which `b` is about `gap` from `a`. Half lie square on, where faces meet faces.
+pub fn pose_near(random: &mut Random, a: &Shape, pose_a: &Pose, b: &Shape, gap: f32) -> Pose {
+    let direction = if random.below(2) == 0 {
+        pose_a.rotation * Vec3::AXES[random.below(3) as usize]
+    } else {
+        random.direction()
+    };
+    let aside = random.in_cube(0.3) * random.below(2) as f32;
+    let mut pose = Pose::new(
+        pose_a.position + (direction * 4.0 + aside).as_dvec3(),
+        pose_a.rotation * any_rotation(random),
+    );
+    let apart = a
+        .view()
+        .separation(pose_a, b.view(), &pose, f32::INFINITY)
+        .unwrap();
+    pose.position -= (apart.normal * (apart.distance - gap)).as_dvec3();
+    pose
+}
+
+/// The faces of boxes, wound outward, as one mesh.
+pub fn boxes(parts: &[Aabb]) -> Shape {
+    let hulls = parts
+        .iter()
+        .map(|part| ConvexHull::new(&part.corners()).unwrap());
+    mesh(
+        &hulls
+            .flat_map(|hull| hull.triangles().collect::<Vec<_>>())
+            .collect::<Vec<_>>(),
+    )
+}
+
+/// Rolling ground of 32 by 24 cells round the origin, and the same triangles as a mesh.
+pub fn hills() -> (Heightfield, Shape) {
+    let mut random = Random::new(77);
+    let heights: Vec<_> = (0..33 * 25).map(|_| random.range(-0.2, 0.2)).collect();
+    let holes: Vec<_> = (0..32 * 24).map(|cell| cell % 37 == 5).collect();
+    let field = Heightfield::new([-8.0, 0.0, -9.0], [33, 25], [0.5, 0.75], &heights).unwrap();
+    let field = field.with_holes(&holes).unwrap();
+    let triangles = (0..field.triangle_count() as u32).map(|index| {
+        let corners = field.triangle(index).unwrap_or_default();
+        corners.map(|corner| corner + field.origin().as_vec3())
+    });
+    let twin = mesh(&triangles.collect::<Vec<_>>());
+    (field, twin)
+}
+
+/// The path of a file of outside data.
+pub fn data(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(&std::env::var_os("SINEW_DATA").expect("SINEW_DATA is not set")).join(name)
 }

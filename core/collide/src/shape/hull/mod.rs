@@ -121,7 +121,7 @@ impl ConvexHull {
         self.table.vertices.iter().map(|vertex| vertex * self.scale)
     }
 
-    /// Its faces.
+    /// Its faces. Two that are all but in one plane may overlap.
     pub fn faces(&self) -> impl ExactSizeIterator<Item = HullFace<'_>> {
         self.table
             .faces
@@ -129,11 +129,15 @@ impl ConvexHull {
             .map(|face| HullFace { hull: self, face })
     }
 
-    /// Its faces, cut into triangles that run anticlockwise from outside.
-    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        self.faces().flat_map(|face| {
-            let count = face.face.corners.len();
-            (2..count).map(move |last| [0, last - 1, last].map(|place| face.corner(place)))
+    /// Its surface as a closed mesh, each triangle anticlockwise from outside.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [Vec3; 3]> {
+        self.table.triangles.iter().map(|&[a, b, c]| {
+            let corners = if self.is_mirrored() {
+                [a, c, b]
+            } else {
+                [a, b, c]
+            };
+            corners.map(|corner| self.table.source[corner as usize] * self.scale)
         })
     }
 

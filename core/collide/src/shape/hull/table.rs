@@ -43,6 +43,8 @@ pub(super) struct Table {
     pub centroid: Vec3,
     /// What all of this follows from, and so what is saved.
     pub source: Vec<Vec3>,
+    /// Its surface before faces were joined, as indices in the source.
+    pub triangles: Vec<[u32; 3]>,
     pub hash: u64,
 }
 
@@ -116,6 +118,7 @@ impl Table {
             corners,
             centroid: solid.center().as_vec3(),
             source,
+            triangles: facets.iter().map(|facet| facet.corners).collect(),
             hash: hasher.finish(),
         })
     }
