@@ -27,11 +27,13 @@ extern crate alloc;
 
 mod contact;
 mod convex;
+mod decompose;
 mod query;
 mod segment;
 mod shape;
 
 pub use contact::{Contacts, MAX_MANIFOLDS, Manifold, ManifoldPoint};
+pub use decompose::{DecomposeOptions, decompose};
 pub use query::{CastHit, NearestPoint, Separation, ShapeHit};
 pub use shape::{
     ConvexHull, Heightfield, HullFace, MAX_HEIGHTFIELD_SIDE, MAX_HULL_POINTS, MAX_HULL_VERTICES,

@@ -126,7 +126,7 @@ impl Face {
 
     /// Keeps the part where `height` is at most zero (Sutherland and Hodgman, 1974).
     #[inline]
-    fn clip(&mut self, height: impl Fn(Vec3) -> f32) {
+    pub fn clip(&mut self, height: impl Fn(Vec3) -> f32) {
         let mut old = Outline::new();
         let _ = old.extend_from_slice(&self.corners);
         self.corners.clear();

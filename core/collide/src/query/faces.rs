@@ -115,7 +115,7 @@ impl Faces {
             if buried {
                 for_each(&mut |other| {
                     buried &=
-                        other.plane() != face.plane() || cover.covers_all(&other.triangle.corners)
+                        other.plane() != face.plane() || cover.covers_all(&other.triangle.corners);
                 });
             }
             buried

@@ -21,6 +21,7 @@ use sinew_state::StateHasher;
 pub use error::ShapeError;
 use error::{check_count, check_place, check_size};
 pub use heightfield::{Heightfield, MAX_HEIGHTFIELD_SIDE};
+pub(crate) use hull::quickhull;
 pub use hull::{ConvexHull, HullFace, MAX_HULL_POINTS, MAX_HULL_VERTICES};
 pub use mass::{Mass, SHELL_THICKNESS};
 pub use mesh::TriangleMesh;

@@ -134,7 +134,7 @@ impl SurfaceView<'_> {
         };
         let place = self.placer(mesh);
         mesh.tree().query(&slab, |index, triangle| {
-            visit(index, triangle.vertices.map(&place))
+            visit(index, triangle.vertices.map(&place));
         });
     }
 

@@ -2,6 +2,7 @@
 
 mod contacts;
 mod convex;
+mod decomposition;
 mod hulls;
 mod meshes;
 mod moving_meshes;

@@ -120,7 +120,7 @@ fn a_damaged_saved_shape_gives_an_error_or_a_sound_shape() {
                         &Pose::IDENTITY,
                         Vec3::X,
                         1.0,
-                    )
+                    );
                 }
                 Err(_) => refused += 1,
             }

@@ -66,7 +66,7 @@ impl Parting {
         match partings.iter_mut().find(|other| other.has(&self, 1.0)) {
             Some(other) => {
                 (other.top, other.bottom) =
-                    (max(self.top, other.top), min(self.bottom, other.bottom))
+                    (max(self.top, other.top), min(self.bottom, other.bottom));
             }
             None => _ = partings.push(self),
         }
@@ -173,9 +173,9 @@ impl Found {
             let own = Parting::of(candidate, points);
             if sunk.iter().any(|parting| parting.has(&own, -1.0)) {
                 let points = &mut points[candidate.points.clone()];
-                points
-                    .iter_mut()
-                    .for_each(|point| point.separation = -point.separation);
+                for point in &mut *points {
+                    point.separation = -point.separation;
+                }
                 candidate.gap.normal = -candidate.gap.normal;
                 candidate.gap.distance = least_separation(points);
                 (candidate.clear, candidate.hold) =

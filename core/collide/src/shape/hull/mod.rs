@@ -163,7 +163,7 @@ impl ConvexHull {
     }
 
     #[inline]
-    pub(super) fn inner_radius(&self) -> f32 {
+    pub(crate) fn inner_radius(&self) -> f32 {
         self.inner_radius
     }
 
