@@ -38,6 +38,7 @@ mod hooks;
 mod joint;
 pub mod limits;
 mod query;
+mod ragdoll;
 mod saved;
 mod settings;
 mod state;
@@ -52,6 +53,7 @@ pub use events::{BrokenJoint, ContactEvent, Events, Party, SensorEvent};
 pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointId, JointView};
 pub use query::{Hit, Query};
+pub use ragdoll::{Bone, Skeleton};
 pub use settings::Settings;
 pub use sinew_collide::{
     self as collide, ConvexHull, Heightfield, Primitive, Shape, ShapeError, ShapeView, TriangleMesh,

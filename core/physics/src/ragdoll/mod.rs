@@ -1,0 +1,5 @@
+//! Ragdolls, and the skeletons that they are built from.
+
+mod skeleton;
+
+pub use skeleton::{Bone, Skeleton};
