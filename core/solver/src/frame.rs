@@ -49,17 +49,6 @@ impl State {
     }
 }
 
-/// What the plan needs to know of a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Mobility {
-    /// Static or kinematic.
-    #[default]
-    Fixed,
-    Free,
-    /// Dynamic, with a lock.
-    Locked,
-}
-
 /// The rest of a body.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -71,13 +60,10 @@ pub(crate) struct Frame {
     /// What a sub-step then multiplies its linear and its angular half by.
     decay: [f32; 2],
     angular_velocity: Vec3,
-    pub mobility: Mobility,
-    /// Whether a joint needs [`turned`](Self::turned).
-    pub jointed: bool,
     /// [`Inertia::spin_axes`](crate::Inertia::spin_axes), less what is locked. They carry, in turn,
     /// the inverse mass, and the least linear and angular response that is not rounding's.
     pub axes: [[f32; 4]; 3],
-    /// The turn of the sub-steps so far.
+    /// The turn of the sub-steps so far, if it is jointed.
     pub turned: Rotation,
     /// The inverse mass along each axis, then 1 if the body is dynamic.
     pub inverse_masses: [f32; 4],
@@ -99,13 +85,7 @@ impl Frame {
         let mut inverse_masses = Vec3::splat(body.inverse_mass);
         let mut floors = [0.0; 2];
         self.angular_velocity = body.angular_velocity;
-        self.mobility = if dynamic {
-            Mobility::Free
-        } else {
-            Mobility::Fixed
-        };
         if locks != Locks::NONE {
-            self.mobility = Mobility::Locked;
             floors = [body.inverse_mass, body.inertia.least_response()]
                 .map(|usual| LOCKED_SHARE * usual);
             lock_spin_axes(&mut axes, locks.angular);
@@ -142,7 +122,7 @@ impl Frame {
             extend(z, floors[1]),
         ];
         self.inverse_masses = extend(inverse_masses, f32::from(u8::from(dynamic)));
-        (self.rotation, self.turned, self.jointed) = (body.rotation, Rotation::IDENTITY, false);
+        (self.rotation, self.turned) = (body.rotation, Rotation::IDENTITY);
 
         let velocity = self.accelerate(simd, self.initial.load(simd));
         self.unconstrained.store(velocity);
@@ -204,10 +184,10 @@ impl Frame {
     }
 
     #[inline]
-    pub fn motion(&self, state: &State) -> Motion {
+    pub fn motion(&self, state: &State, jointed: bool) -> Motion {
         let (velocity, spin) = unpack(&state.velocity);
         let (translation, mut turn) = self.displacement(state);
-        if self.jointed && self.mobility != Mobility::Fixed {
+        if jointed && self.inverse_mass() > 0.0 {
             turn = scaled_axis(self.turned);
         }
         Motion {

@@ -8,7 +8,7 @@ use sinew_math::simd::Lanes;
 use sinew_math::{SimdLevel, dispatch, max};
 
 use crate::frame::{Frame, State};
-use crate::plan::{JointPlan, Plan};
+use crate::plan::{ContactRules, JointRules, Plan, Role};
 use crate::rows::{Bounce, HIT_GAP, Prepare, Push, Relax, Rows};
 use crate::settings::Timing;
 use crate::sweep::{JointSweep, Sweep};
@@ -42,9 +42,10 @@ pub struct Solver {
     level: SimdLevel,
     states: Vec<State>,
     frames: Vec<Frame>,
+    roles: Vec<Role>,
     plan: Plan,
     rows: Vec<Rows>,
-    joint_plan: JointPlan,
+    joint_plan: Plan,
     joint_rows: Vec<Lanes>,
 }
 
@@ -70,6 +71,7 @@ impl Solver {
             .reserve(bodies.saturating_sub(self.states.len()));
         self.frames
             .reserve(bodies.saturating_sub(self.frames.len()));
+        self.roles.reserve(bodies.saturating_sub(self.roles.len()));
         self.plan.reserve(bodies);
         self.joint_plan.reserve(bodies);
     }
@@ -92,15 +94,33 @@ impl Solver {
         let level = self.level;
         self.states.resize(body_count, State::default());
         self.frames.resize(body_count, Frame::default());
+        self.roles.resize_with(body_count, Role::default);
+        let roles = &self.roles[..];
         team.for_each_chunk_pair((&mut self.frames, &mut self.states), SETUP_GRAIN, |start, frames, states| {
             dispatch!(level, simd => for (index, (frame, state)) in frames.iter_mut().zip(states).enumerate() {
-                frame.start(simd, state, &body(start + index), &timing);
+                let body = body(start + index);
+                frame.start(simd, state, &body, &timing);
+                roles[start + index].start(&body);
             });
         });
-        self.plan
-            .build(problem.links, &self.frames, problem.contacts.len())?;
-        self.joint_plan
-            .build(problem.joint_links, &mut self.frames, problem.joints)?;
+        let (links, contacts) = (problem.links, problem.contacts.len());
+        self.plan.build(
+            &ContactRules {
+                links,
+                contacts,
+                roles,
+            },
+            team,
+        )?;
+        let (links, joints) = (problem.joint_links, &*problem.joints);
+        self.joint_plan.build(
+            &JointRules {
+                links,
+                joints,
+                roles,
+            },
+            team,
+        )?;
         self.substep(&mut problem, &timing, settings.substeps, team);
         Ok(())
     }
@@ -108,7 +128,8 @@ impl Solver {
     /// What the last step did to a body, or `None` if it had no such body.
     #[inline]
     pub fn motion(&self, body: usize) -> Option<Motion> {
-        Some(self.frames.get(body)?.motion(self.states.get(body)?))
+        let jointed = self.roles.get(body)?.is_jointed();
+        Some(self.frames[body].motion(&self.states[body], jointed))
     }
 
     /// How fast the bodies of a contact in the last step were closing as it began, at the fastest of
@@ -155,7 +176,7 @@ impl Solver {
         team: &mut Team<'_>,
     ) {
         self.make_rows(problem.contacts.len());
-        let (level, frames) = (self.level, &mut self.frames[..]);
+        let (level, frames, roles) = (self.level, &mut self.frames[..], &self.roles[..]);
         let mut contacts = Sweep {
             level,
             plan: &self.plan,
@@ -188,11 +209,7 @@ impl Solver {
         for substep in 1..=substeps {
             let last = substep == substeps;
             if substep > 1 {
-                team.for_each_chunk_pair((frames, contacts.states), INTEGRATE_GRAIN, |_, frames, states| {
-                    dispatch!(level, simd => for (frame, state) in frames.iter_mut().zip(states) {
-                        frame.next_substep(simd, state);
-                    });
-                });
+                next_substep(level, team, (frames, contacts.states));
             }
             joints.run(
                 team,
@@ -200,18 +217,12 @@ impl Solver {
                 &joint_rows::Push { timing },
             );
             contacts.run(team, &Push { timing });
-            let any_joints = !links.is_empty();
-            team.for_each_chunk_pair(
+            advance(
+                level,
+                team,
                 (frames, contacts.states),
-                INTEGRATE_GRAIN,
-                |_, frames, states| {
-                    dispatch!(level, simd => for (frame, state) in frames.iter_mut().zip(states) {
-                        state.advance(simd, timing.substep);
-                        if any_joints && frame.jointed {
-                            frame.turn(state, timing.substep);
-                        }
-                    });
-                },
+                roles,
+                timing.substep,
             );
             joints.run(
                 team,
@@ -236,4 +247,29 @@ impl Solver {
                 .resize(self.joint_plan.memory(), Lanes::default());
         }
     }
+}
+
+fn next_substep(level: SimdLevel, team: &mut Team<'_>, bodies: (&mut [Frame], &mut [State])) {
+    team.for_each_chunk_pair(bodies, INTEGRATE_GRAIN, |_, frames, states| {
+        dispatch!(level, simd => for (frame, state) in frames.iter_mut().zip(states) {
+            frame.next_substep(simd, state);
+        });
+    });
+}
+
+fn advance(
+    level: SimdLevel,
+    team: &mut Team<'_>,
+    bodies: (&mut [Frame], &mut [State]),
+    roles: &[Role],
+    substep: f32,
+) {
+    team.for_each_chunk_pair(bodies, INTEGRATE_GRAIN, |start, frames, states| {
+        dispatch!(level, simd => for ((frame, state), role) in frames.iter_mut().zip(states).zip(&roles[start..]) {
+            state.advance(simd, substep);
+            if role.is_jointed() {
+                frame.turn(state, substep);
+            }
+        });
+    });
 }

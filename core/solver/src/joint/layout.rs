@@ -47,6 +47,18 @@ impl Layout {
         count(self.sprung) + count(self.motored) + count(self.limited)
     }
 
+    #[inline(always)]
+    pub fn from_key(key: u64) -> Self {
+        let [locked, driven, sprung, motored, limited, ..] = key.to_le_bytes();
+        Self {
+            locked,
+            driven,
+            sprung,
+            motored,
+            limited,
+        }
+    }
+
     /// Forty bits that tell layouts apart.
     #[inline]
     pub fn key(self) -> u64 {

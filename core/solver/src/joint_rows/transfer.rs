@@ -8,7 +8,7 @@ use sinew_math::simd::{Wide3, WideRotation, f32x8, gather, min};
 use super::build::PerRow;
 use super::{Block, MAX_ROWS, Term, has};
 use crate::JointLink;
-use crate::frame::Mobility;
+
 use crate::joint::{CONE, TWIST, axes};
 use crate::rows::{bounded, split};
 use crate::settings::{MAX_FORCE, Timing};
@@ -68,7 +68,7 @@ impl Block<'_> {
         for side in 0..2 {
             let rotation = rotations!(simd, lane => {
                 let frame = access.frame(side, lane);
-                let still = links[lane].bodies[side] == 0 && frame.mobility == Mobility::Fixed;
+                let still = links[lane].bodies[side] == 0 && frame.inverse_mass() == 0.0;
                 if still { &links[lane].still_rotation } else { &frame.rotation }
             });
             self.head.anchors[side]

@@ -100,13 +100,13 @@ pub(crate) struct Access<'a> {
 impl Access<'_> {
     #[inline(always)]
     pub fn points(&self) -> usize {
-        usize::from(self.batch.points)
+        self.batch.points()
     }
 
     /// Whether each of its contacts has a body with locks, or a surface that moves.
     #[inline(always)]
     pub fn is_special(&self) -> bool {
-        self.batch.special
+        self.batch.is_special()
     }
 
     #[inline(always)]
@@ -173,9 +173,7 @@ impl Access<'_> {
     #[inline(always)]
     fn contact(&self, lane: usize) -> &[[f32; 4]; 8] {
         // SAFETY: see the type.
-        bytemuck::cast_ref(unsafe {
-            &*self.shared.contacts.add(self.batch.contacts[lane] as usize)
-        })
+        bytemuck::cast_ref(unsafe { &*self.shared.contacts.add(self.batch.items[lane] as usize) })
     }
 
     /// One row of four floats from each contact.
@@ -187,6 +185,6 @@ impl Access<'_> {
     #[inline(always)]
     pub fn contact_mut(&mut self, lane: usize) -> &mut Contact {
         // SAFETY: see the type. `&mut self` keeps two lanes from being borrowed at once.
-        unsafe { &mut *self.shared.contacts.add(self.batch.contacts[lane] as usize) }
+        unsafe { &mut *self.shared.contacts.add(self.batch.items[lane] as usize) }
     }
 }

@@ -13,11 +13,11 @@ use sinew_math::simd::{Lanes, Wide3};
 use sinew_math::{SimdLevel, dispatch};
 
 use super::{Halves, each_lane, spatial};
-use crate::Joint;
 use crate::frame::{Frame, State};
 use crate::joint::Layout;
-use crate::plan::{JointBatch, JointPlan};
+use crate::plan::{Batch, Plan};
 use crate::rows::Spatial;
+use crate::{Joint, joint_rows};
 
 /// Batches in one task: a few microseconds.
 const GRAIN: usize = 16;
@@ -36,7 +36,7 @@ pub(crate) trait JointPass: Sync {
 /// All that a sweep works on, but the bodies.
 pub(crate) struct JointSweep<'a> {
     pub level: SimdLevel,
-    pub plan: &'a JointPlan,
+    pub plan: &'a Plan,
     pub memory: &'a mut [Lanes],
     pub joints: &'a mut [Joint],
 }
@@ -62,12 +62,12 @@ impl JointSweep<'_> {
             let grain = stage.grain(GRAIN);
             team.for_each(batches.len().div_ceil(grain), |task| {
                 let batches = &batches[task * grain..batches.len().min((task + 1) * grain)];
-                for run in batches.chunk_by(|a, b| a.layout == b.layout) {
+                for run in batches.chunk_by(|a, b| a.layout() == b.layout()) {
                     // The commonest joint gets code of its own, in which every loop is unrolled.
-                    if run[0].layout == Layout::BALL {
+                    if run[0].layout() == Layout::BALL {
                         dispatch!(level, simd => run_batches(simd, pass, Layout::BALL, &shared, run));
                     } else {
-                        dispatch!(level, simd => run_batches(simd, pass, run[0].layout, &shared, run));
+                        dispatch!(level, simd => run_batches(simd, pass, run[0].layout(), &shared, run));
                     }
                 }
             });
@@ -81,8 +81,9 @@ fn run_batches<S: Simd>(
     pass: &impl JointPass,
     layout: Layout,
     shared: &Shared,
-    batches: &[JointBatch],
+    batches: &[Batch],
 ) {
+    let length = joint_rows::memory(layout);
     for batch in batches {
         let mut access = JointAccess {
             batch,
@@ -90,12 +91,8 @@ fn run_batches<S: Simd>(
             borrow: PhantomData,
         };
         // SAFETY: the plan gives each batch a part of the memory to itself.
-        let memory = unsafe {
-            core::slice::from_raw_parts_mut(
-                shared.memory.add(batch.memory.start),
-                batch.memory.len(),
-            )
-        };
+        let memory =
+            unsafe { core::slice::from_raw_parts_mut(shared.memory.add(batch.memory), length) };
         pass.run(simd, layout, &mut access, memory);
     }
 }
@@ -113,10 +110,10 @@ unsafe impl Sync for Shared {}
 
 /// One batch's sole right to its joints and to the bodies that it moves.
 ///
-/// [`JointPlan`] guarantees that the indices are in bounds, and that no batch of the same stage
+/// [`Plan`] guarantees that the indices are in bounds, and that no batch of the same stage
 /// writes what this one reads: a body that is not dynamic is never written.
 pub(crate) struct JointAccess<'a> {
-    batch: &'a JointBatch,
+    batch: &'a Batch,
     shared: Shared,
     borrow: PhantomData<&'a mut State>,
 }
@@ -130,13 +127,13 @@ impl JointAccess<'_> {
     #[inline(always)]
     pub fn joint(&self, lane: usize) -> &Joint {
         // SAFETY: see the type.
-        unsafe { &*self.shared.joints.add(self.batch.joints[lane] as usize) }
+        unsafe { &*self.shared.joints.add(self.batch.items[lane] as usize) }
     }
 
     #[inline(always)]
     pub fn joint_mut(&mut self, lane: usize) -> &mut Joint {
         // SAFETY: see the type. `&mut self` keeps two lanes from being borrowed at once.
-        unsafe { &mut *self.shared.joints.add(self.batch.joints[lane] as usize) }
+        unsafe { &mut *self.shared.joints.add(self.batch.items[lane] as usize) }
     }
 
     #[inline(always)]
@@ -204,7 +201,7 @@ impl JointAccess<'_> {
         side: usize,
         values: &Spatial<S>,
     ) {
-        if !self.batch.moves[side] {
+        if !self.batch.moves(side) {
             return;
         }
         let halves = Halves::new(simd, &values.or_stopped(simd));
