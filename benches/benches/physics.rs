@@ -9,7 +9,9 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use sinew_math::{Random, Vec3};
 use sinew_physics::World;
 use sinew_rayon::Rayon;
-use sinew_samples::benchmark::{self, PILE_BODIES, PYRAMID_LAYERS};
+use sinew_samples::benchmark::{
+    self, MIXED_BODIES, NET_SIDE, PILE_BODIES, PYRAMID_LAYERS, RAGDOLLS,
+};
 
 const STEP: f32 = 1.0 / 60.0;
 
@@ -57,6 +59,17 @@ fn physics(criterion: &mut Criterion) {
     scene(criterion, "pyramid, at rest", after(200, pyramid));
     scene(criterion, "pile, pouring", after(130, pile()));
     scene(criterion, "pile, at rest", after(400, pile()));
+    for (name, steps, pieces) in [
+        ("net, swinging", 200, benchmark::net(NET_SIDE)),
+        ("ragdolls, landing", 70, benchmark::ragdolls(RAGDOLLS)),
+        ("mixed, rolling", 200, benchmark::mixed(MIXED_BODIES)),
+    ] {
+        scene(
+            criterion,
+            name,
+            after(steps, benchmark::world(&pieces).unwrap()),
+        );
+    }
 }
 
 criterion_group!(benches, physics);

@@ -19,10 +19,10 @@ impl Program {
     /// Builds `package` with these features. Each set of features gets a program of its own.
     pub fn build(package: &str, features: &[&str]) -> Result<Self> {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
-        let flags = if cfg!(target_arch = "x86_64") {
-            "-Ctarget-cpu=x86-64-v3"
+        let (flags, c_flags) = if cfg!(target_arch = "x86_64") {
+            ("-Ctarget-cpu=x86-64-v3", "-O3 -march=x86-64-v3")
         } else {
-            ""
+            ("", "-O3")
         };
         let status = Command::new(env!("CARGO"))
             .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("peers"))
@@ -30,6 +30,7 @@ impl Program {
             .args(["--features", &features.join(",")])
             .env("CARGO_TARGET_DIR", &target)
             .env("CARGO_ENCODED_RUSTFLAGS", flags)
+            .env("CFLAGS", c_flags)
             .status()?;
         if !status.success() {
             return Err(format!("cannot build {package}: cargo ended with {status}").into());

@@ -19,7 +19,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Area {
     /// Static builds, single rays and the dynamic tree.
     Rays,
-    /// The pyramid and the pile.
+    /// Stacks, piles, joints and meshes, and how costs scale.
     Physics,
 }
 
@@ -36,12 +36,19 @@ struct Options {
     /// Run only the peers whose names contain this.
     #[arg(long, default_value = "", hide_default_value = true)]
     peer: String,
+    /// In physics, run only the scenes whose names contain this.
+    #[arg(long, default_value = "", hide_default_value = true)]
+    scene: String,
     /// Cargo passes this.
     #[arg(long, hide = true)]
     bench: bool,
 }
 
 impl Options {
+    fn wants_scene(&self, scene: &str) -> bool {
+        scene.contains(&self.scene.to_lowercase())
+    }
+
     fn wants(&self, peer: &str) -> bool {
         peer.to_lowercase().contains(&self.peer.to_lowercase())
     }

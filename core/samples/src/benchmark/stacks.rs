@@ -1,28 +1,16 @@
-//! The scenes that physics is measured on, as plain lists from which any engine can build them.
+//! The pyramid and the pile.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec;
 
 use sinew_math::{Pose, Random, Vec3};
-use sinew_physics::{BodyDef, BodyKind, ColliderDef, Error, Primitive, Settings, World};
+use sinew_physics::{BodyKind, Primitive};
 
-/// The friction of every collider.
-pub const FRICTION: f32 = 0.5;
+use super::{Piece, SHAPES, Scene};
+
 /// The layers of the benchmark's pyramid, which has 1,240 cubes.
 pub const PYRAMID_LAYERS: u32 = 15;
 /// The bodies in the benchmark's pile.
 pub const PILE_BODIES: u32 = 5_000;
-
-/// A body with one shape, of density 1,000 kg/m³ and no restitution.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Piece {
-    /// Static or dynamic.
-    pub kind: BodyKind,
-    /// Its shape.
-    pub shape: Primitive,
-    /// Where it starts, at rest.
-    pub pose: Pose,
-}
 
 fn block(kind: BodyKind, center: [f32; 3], half_extents: [f32; 3]) -> Piece {
     let shape = Primitive::Cuboid {
@@ -43,7 +31,7 @@ fn ground() -> Piece {
 /// A square pyramid of 2 m cubes that touch side to side, each layer half a metre above the last.
 ///
 /// The top cube comes last. At rest its centre should be at `2 * layers - 1` metres.
-pub fn pyramid(layers: u32) -> Vec<Piece> {
+pub fn pyramid(layers: u32) -> Scene {
     let mut pieces = vec![ground()];
     for layer in 0..layers {
         let side = layers - layer;
@@ -57,23 +45,16 @@ pub fn pyramid(layers: u32) -> Vec<Piece> {
             pieces.push(block(BodyKind::Dynamic, center, [1.0; 3]));
         }
     }
-    pieces
+    Scene {
+        pieces,
+        ..Scene::default()
+    }
 }
 
 /// Boxes, spheres and capsules of about a metre, turned at random, in a column over a 26 m bin.
-pub fn pile(bodies: u32) -> Vec<Piece> {
+pub fn pile(bodies: u32) -> Scene {
     const SIDE: u32 = 14;
     const SPACING: f32 = 1.8;
-    const SHAPES: [Primitive; 3] = [
-        Primitive::Cuboid {
-            half_extents: Vec3::splat(0.5),
-        },
-        Primitive::Sphere { radius: 0.5 },
-        Primitive::Capsule {
-            radius: 0.35,
-            half_height: 0.3,
-        },
-    ];
 
     let wall = 0.5 * SPACING * (bodies / (SIDE * SIDE) + 2) as f32;
     let mut pieces = vec![ground()];
@@ -104,23 +85,8 @@ pub fn pile(bodies: u32) -> Vec<Piece> {
             pose: Pose::new(center, random.rotation()),
         });
     }
-    pieces
-}
-
-/// A world of the pieces, in their order, in which nothing sleeps.
-///
-/// # Errors
-///
-/// If the pieces are more, or further out, than a world can hold.
-pub fn world(pieces: &[Piece]) -> Result<World, Error> {
-    let mut world = World::new();
-    world.set_settings(Settings::default().with_sleep(false))?;
-    for piece in pieces {
-        let body = BodyDef::new(piece.kind)
-            .with_position(piece.pose.position)
-            .with_rotation(piece.pose.rotation);
-        world
-            .add_body(&body.with_collider(ColliderDef::new(piece.shape).with_friction(FRICTION)))?;
+    Scene {
+        pieces,
+        ..Scene::default()
     }
-    Ok(world)
 }
