@@ -102,12 +102,16 @@ impl Advance {
         }
         let (bodies, shared) = (&state.bodies, &state.shared);
         let awake = (&state.awake_colliders, state.colliders.slots_mut());
+        let set = awake.0;
         self.members
-            .for_each(step.team, awake, 2, by_thread, |slot, collider, moves| {
-                let body = &bodies[collider.body];
-                collider.follow(body);
-                let bounds = collider.view(shared).bounds(&collider.pose);
-                moves.follow(slot, collider, &bounds, body.velocity * seconds);
+            .for_each_span(step.team, awake, 2, by_thread, |blocks, span, moves| {
+                for slot in blocks.iter().flat_map(|&block| set.block(block)) {
+                    let collider = &mut span[(slot - blocks[0]) as usize];
+                    let body = &bodies[collider.body];
+                    collider.follow(body);
+                    let bounds = collider.view(shared).bounds(&collider.pose);
+                    moves.follow(slot, collider, &bounds, body.velocity * seconds);
+                }
             });
         for moves in by_thread {
             self.moves.take_from(moves);

@@ -185,30 +185,19 @@ struct Members {
 }
 
 impl Members {
-    /// Calls `task` with each member's slot, its item, and the thread's scratch. A task covers
-    /// `grain` blocks of 64 slots.
+    /// Cuts the set into tasks of `grain` blocks of 64 slots. Calls `task` with the first slot of
+    /// each of its blocks, the items from the first of those on, and the thread's scratch.
     #[inline]
-    fn for_each<T: Send, W: Send>(
+    fn for_each_span<T: Send, W: Send>(
         &mut self,
         team: &mut Team<'_>,
         (set, items): (&BitSet, &mut [T]),
         grain: usize,
         scratch: &mut [W],
-        task: impl Fn(u32, &mut T, &mut W) + Sync,
+        task: impl Fn(&[u32], &mut [T], &mut W) + Sync,
     ) {
         prepare(&mut self.blocks, items.len().div_ceil(64));
         self.blocks.extend(set.blocks());
-        team.for_each_span_with(
-            items,
-            (&self.blocks, grain),
-            scratch,
-            |blocks, span, scratch| {
-                for &block in blocks {
-                    for slot in set.block(block) {
-                        task(slot, &mut span[(slot - blocks[0]) as usize], scratch);
-                    }
-                }
-            },
-        );
+        team.for_each_span_with(items, (&self.blocks, grain), scratch, task);
     }
 }

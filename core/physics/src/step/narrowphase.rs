@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 
 use super::test_pair::{Tester, Verdict};
 use super::{Members, Sleep, Step, per_thread, prepare};
-use crate::SensorEvent;
+use crate::contacts::Pair;
 use crate::state::{Slot, State};
+use crate::{Hooks, SensorEvent};
 
 /// Blocks of 64 pairs in one task.
-const GRAIN: usize = 2;
+const GRAIN: usize = 4;
 
 /// A contact that a pair did not have before.
 #[derive(Clone, Copy, Debug)]
@@ -30,16 +31,10 @@ impl Narrowphase {
     pub fn run(&mut self, state: &mut State, sleep: &mut Sleep, step: &mut Step<'_, '_>) {
         let (testers, hooks) = (per_thread(&mut self.testers, step.team), step.hooks);
         let mut pairs = core::mem::take(&mut state.graph.pairs);
-        let (awake, travel) = (
-            (&state.graph.awake_pairs, pairs.slots_mut()),
-            &state.travel[..],
-        );
+        let awake = (&state.graph.awake_pairs, pairs.slots_mut());
         self.members
-            .for_each(step.team, awake, GRAIN, testers, |slot, pair, tester| {
-                pair.slack -= travel[pair.bodies[0] as usize] + travel[pair.bodies[1] as usize];
-                if pair.slack <= 0.0 {
-                    tester.test(state, hooks, slot, pair);
-                }
+            .for_each_span(step.team, awake, GRAIN, testers, |blocks, span, tester| {
+                test_span(state, hooks, blocks, span, tester);
             });
         state.graph.pairs = pairs;
 
@@ -112,6 +107,47 @@ impl Narrowphase {
         for tester in testers {
             tester.reset(state, triangles);
         }
+    }
+}
+
+/// Charges the last step's travel to the awake pairs of some blocks, and tests those out of slack.
+fn test_span(
+    state: &State,
+    hooks: &dyn Hooks,
+    blocks: &[u32],
+    span: &mut [Pair],
+    tester: &mut Tester,
+) {
+    let (graph, travel, start) = (&state.graph, &state.travel[..], blocks[0]);
+    let (mut stale, mut count) = ([0; 64 * GRAIN], 0);
+    for &block in blocks {
+        for slot in graph.awake_pairs.block(block) {
+            let pair = &mut span[(slot - start) as usize];
+            pair.slack -= travel[pair.bodies[0] as usize] + travel[pair.bodies[1] as usize];
+            stale[count % stale.len()] = slot;
+            count += usize::from(pair.slack <= 0.0);
+        }
+    }
+
+    // Reading what the tests will need, in a loop that does nothing else, overlaps their cache misses.
+    let mut read = 0;
+    for &slot in &stale[..count] {
+        for collider in state.colliders_of_pair(slot) {
+            read ^= collider.pose.position.x.to_bits() as u32
+                ^ collider.fat_bounds.max.z.to_bits()
+                ^ collider.key.0;
+        }
+        if let Some(first) = span[(slot - start) as usize].first_contact.get() {
+            let contact = &graph.contacts[first];
+            read ^= contact.friction.to_bits()
+                ^ contact.points[0].separation.to_bits()
+                ^ graph.touches[first as usize].pair;
+        }
+    }
+    core::hint::black_box(read);
+
+    for &slot in &stale[..count] {
+        tester.test(state, hooks, slot, &mut span[(slot - start) as usize]);
     }
 }
 

@@ -49,13 +49,15 @@ impl Report {
         step.team
             .for_each_chunk_with(tasks, GRAIN, found, |start, tasks, found| {
                 for link in &solve.links[start..start + tasks.len()] {
-                    let [a, b] = link
-                        .bodies
-                        .map(|index| solve.places[index as usize].fastest);
+                    let [a, b] = link.bodies.map(|index| &solve.places[index as usize]);
                     let begun = graph
                         .reported
                         .contains(graph.touches[link.contact as usize].pair);
-                    if !begun || a + b > hit_speed {
+                    let spare = hit_speed - a.rim_speed - b.rim_speed;
+                    if !begun
+                        || spare < 0.0
+                        || a.velocity.distance_squared(b.velocity) > spare * spare
+                    {
                         found.0.extend(meet(
                             state,
                             link,

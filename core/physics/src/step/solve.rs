@@ -18,15 +18,17 @@ const GRAIN: usize = 512;
 pub(super) struct Place {
     center: DVec3,
     pub id: BodyId,
-    /// No point of it is faster.
-    pub fastest: f32,
+    pub velocity: Vec3,
+    /// The most that its turning adds to the speed of its surface along a normal.
+    pub rim_speed: f32,
 }
 
 impl Place {
     const STILL: Self = Self {
         center: DVec3::ZERO,
         id: BodyId::new(0, 0),
-        fastest: 0.0,
+        velocity: Vec3::ZERO,
+        rim_speed: 0.0,
     };
 }
 
@@ -113,9 +115,9 @@ impl Solve {
                             DVec3::ZERO
                         },
                         id: body.id,
-                        fastest: sqrt(body.velocity.length_squared())
-                            + sqrt(body.angular_velocity.length_squared())
-                                * body.size.turning_radius,
+                        velocity: body.velocity,
+                        rim_speed: sqrt(body.angular_velocity.length_squared())
+                            * body.size.turning_radius,
                     };
                 }
             });
