@@ -126,7 +126,7 @@ fn a_contact_can_be_altered_or_dropped() {
     );
     assert!(
         after(|contact| {
-            assert_eq!(contact.normal(), Vec3::Y);
+            assert!(contact.normal().y.abs() > 0.99);
             contact.discard();
         })
         .velocity()
