@@ -1,11 +1,14 @@
 //! Why a call was refused.
 
+use alloc::boxed::Box;
+use alloc::string::String;
+
 use sinew_collide::ShapeError;
 use sinew_solver::SolveError;
 use sinew_state::{FileError, HandleError};
 
-use crate::ColliderId;
 use crate::limits::MAX_BODIES;
+use crate::{BodyId, ColliderId};
 
 /// Why a call was refused. The world is as it was before.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -66,6 +69,31 @@ pub enum Error {
         "the body has no usable inertia: it is too thin for its length, or its given tensor is not positive definite"
     )]
     Inertia,
+    /// A body is not a character.
+    #[error("body {0:?} is not a character")]
+    NotCharacter(BodyId),
+    /// A body is not a vehicle.
+    #[error("body {0:?} is not a vehicle")]
+    NotVehicle(BodyId),
+    /// A character's body was to be given a kind, a velocity, a target, wheels or other solid shapes.
+    #[error("the body is a character, which alone decides its shape and how it moves")]
+    CharacterBody,
+    /// A ragdoll's description names a bone that the skeleton does not have.
+    #[error("the skeleton has no bone named {0:?}")]
+    UnknownBone(String),
+    /// Values that must go together do not.
+    #[error("{0}")]
+    Mismatch(&'static str),
+    /// One part of a template or a skeleton is wrong.
+    #[error("{kind} {index}: {cause}")]
+    Part {
+        /// `body`, `joint`, `vehicle` or `bone`.
+        kind: &'static str,
+        /// Its place among those, from zero.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
     /// The world is full.
     #[error("a world holds at most {MAX_BODIES} colliders")]
     TooManyColliders,
@@ -76,4 +104,14 @@ pub enum Error {
     /// in this crate.
     #[error("the world is inconsistent: {0}")]
     Inconsistent(&'static str),
+}
+
+impl Error {
+    pub(crate) fn in_part(self, kind: &'static str, index: usize) -> Self {
+        Self::Part {
+            kind,
+            index,
+            cause: Box::new(self),
+        }
+    }
 }

@@ -60,6 +60,24 @@ pub struct SensorEvent {
     pub visitor: Party,
 }
 
+/// A character landing, running into something, or being knocked along by it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bump {
+    /// The character.
+    pub character: BodyId,
+    /// What it met.
+    pub other: Party,
+    /// That one's material there.
+    pub material: Material,
+    /// Where they met.
+    pub position: DVec3,
+    /// The unit vector toward the character.
+    pub normal: Vec3,
+    /// How fast they were coming together. It is never negative.
+    pub speed: f32,
+}
+
 /// A joint that broke, and was removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -97,6 +115,7 @@ pub struct Events {
     pub(crate) slept: Vec<BodyId>,
     pub(crate) woke: Vec<BodyId>,
     pub(crate) broken: Vec<BrokenJoint>,
+    pub(crate) bumps: Vec<Bump>,
     pub(crate) moved: Vec<BodyId>,
 }
 
@@ -142,7 +161,12 @@ impl Events {
         &self.broken
     }
 
-    /// The bodies that were awake, and so may have moved.
+    /// What characters met. One that keeps walking into a wall meets it in every step.
+    pub fn bumps(&self) -> &[Bump] {
+        &self.bumps
+    }
+
+    /// The bodies that were awake, and so may have moved, and the characters that walked.
     pub fn moved(&self) -> &[BodyId] {
         &self.moved
     }
@@ -157,6 +181,7 @@ impl Events {
             slept,
             woke,
             broken,
+            bumps,
             moved,
         } = self;
         begun.clear();
@@ -167,6 +192,7 @@ impl Events {
         slept.clear();
         woke.clear();
         broken.clear();
+        bumps.clear();
         moved.clear();
     }
 }

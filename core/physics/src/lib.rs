@@ -30,8 +30,10 @@ extern crate alloc;
 
 mod body;
 mod broadphase;
+mod character;
 mod collider;
 mod contacts;
+mod control;
 mod error;
 mod events;
 mod hooks;
@@ -40,20 +42,26 @@ pub mod limits;
 mod query;
 mod ragdoll;
 mod saved;
+mod setters;
 mod settings;
 mod state;
 mod step;
+mod template;
+mod vehicle;
 mod world;
 
 pub use body::{Body, BodyDef, BodyId, BodyKind, MassOverride};
+pub use character::{
+    Ball, CharacterDef, CharacterInput, CharacterShape, CharacterView, Ground, Movement,
+};
 pub use collider::{ColliderDef, ColliderId, ColliderView, Combine, Filter, Material, Response};
 pub use contacts::{ContactPoint, ContactView};
 pub use error::Error;
-pub use events::{BrokenJoint, ContactEvent, Events, Party, SensorEvent};
+pub use events::{BrokenJoint, Bump, ContactEvent, Events, Party, SensorEvent};
 pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointId, JointView};
 pub use query::{Hit, Query};
-pub use ragdoll::{Bone, Skeleton};
+pub use ragdoll::{Bone, BoneDef, BoneLimit, Ragdoll, RagdollDef, Skeleton};
 pub use settings::Settings;
 pub use sinew_collide::{
     self as collide, ConvexHull, Heightfield, Primitive, Shape, ShapeError, ShapeView, TriangleMesh,
@@ -67,6 +75,10 @@ pub use sinew_solver::{
 pub use sinew_state::{FileError, HandleError};
 pub use state::Snapshot;
 pub use step::{Counters, Stage};
+pub use template::{Spawned, Template, TemplateJoint, TemplateVehicle};
+pub use vehicle::{
+    AntiRollBar, Engine, VehicleDef, VehicleInput, VehicleView, WheelDef, WheelView,
+};
 pub use world::{Counts, World};
 
 #[cfg(doctest)]

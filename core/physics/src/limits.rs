@@ -34,6 +34,18 @@ pub const MAX_FORCE: f32 = 1e15;
 pub const MAX_ACCELERATION: f32 = 1e7;
 /// The most materials for the triangles of one collider.
 pub const MAX_TRIANGLE_MATERIALS: u16 = u16::MAX;
+/// The most spheres in a character.
+pub const MAX_CHARACTER_SPHERES: usize = 8;
+/// A character's greatest height and radius, in metres.
+pub const MAX_CHARACTER_SIZE: f32 = 1_000.0;
+/// The most wheels on a vehicle.
+pub const MAX_WHEELS: u32 = 256;
+/// The most forward gears.
+pub const MAX_GEARS: u8 = 64;
+/// The most bones in a ragdoll's skeleton.
+pub const MAX_BONES: u32 = 4_096;
+/// The most of those that get a body.
+pub const MAX_RAGDOLL_BODIES: u32 = 256;
 /// The shortest step but zero, in seconds.
 pub const MIN_STEP: f32 = 1e-6;
 /// The longest step, in seconds.

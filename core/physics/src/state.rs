@@ -9,10 +9,13 @@ use sinew_math::Pose;
 use sinew_state::{Arena, BitSet, PairMap, Pool, SharedTable, reusing_clone};
 
 use crate::broadphase::Broadphase;
+use crate::character::Character;
 use crate::collider::{Collider, Shared};
 use crate::contacts::Graph;
+use crate::control::Edited;
 use crate::events::Parting;
 use crate::joint::Joints;
+use crate::vehicle::Vehicles;
 use crate::{Body, ColliderId, ColliderView, Error, MassOverride, Settings};
 
 /// An optional slot in four bytes.
@@ -64,6 +67,9 @@ pub(crate) struct State {
     pub broadphase: Broadphase,
     pub graph: Graph,
     pub joints: Joints,
+    pub characters: Arena<Character>,
+    pub vehicles: Vehicles,
+    pub edited: Edited,
     /// The pairs that have parted since the last step's events.
     pub partings: Vec<Parting>,
     /// The slots of the dynamic bodies that are not as awake as the last step's events left them.
@@ -86,6 +92,9 @@ reusing_clone!(State {
     broadphase,
     graph,
     joints,
+    characters,
+    vehicles,
+    edited,
     partings,
     sleep_changed
 });

@@ -51,6 +51,33 @@ impl<T> Arena<T> {
         )
     }
 
+    /// The handles that one [`insert`](Self::insert) after another would give.
+    pub fn free_handles(&self) -> impl Iterator<Item = Handle<T>> {
+        (self.floor..)
+            .filter(|&index| !self.live.contains(index))
+            .map(|index| {
+                Handle::new(
+                    index,
+                    self.entries
+                        .get(index as usize)
+                        .map_or(0, |entry| entry.generation),
+                )
+            })
+    }
+
+    /// Whether [`insert_at`](Self::insert_at) would take a handle.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn check_free(&self, handle: Handle<T>) -> Result<(), HandleError> {
+        match handle.index() {
+            index @ MAX_HANDLES.. => Err(HandleError::OutOfRange(index)),
+            index if self.live.contains(index) => Err(HandleError::InUse(index)),
+            _ => Ok(()),
+        }
+    }
+
     /// Stores a value, and gives its handle.
     ///
     /// # Errors
@@ -172,13 +199,8 @@ impl<T> Arena<T> {
     }
 
     fn vacancy(&mut self, handle: Handle<T>) -> Result<&mut Entry, HandleError> {
+        self.check_free(handle)?;
         let index = handle.index();
-        if index >= MAX_HANDLES {
-            return Err(HandleError::OutOfRange(index));
-        }
-        if self.live.contains(index) {
-            return Err(HandleError::InUse(index));
-        }
         if index as usize >= self.entries.len() {
             self.entries.resize(index as usize + 1, Entry::default());
         }

@@ -37,6 +37,22 @@ pub(super) fn world(saved: Saved) -> Result<World, Error> {
     for pair in &saved.pairs {
         add_pair(state, pair)?;
     }
+    for character in saved.characters {
+        state
+            .characters
+            .insert_at(crate::character::key(character.body), character)?;
+    }
+    for vehicle in saved.vehicles {
+        vehicle.def.validate()?;
+        require(
+            vehicle.wheels.len() == vehicle.def.wheels.len(),
+            "a vehicle has lost a wheel",
+        )?;
+        let slot = state.vehicles.insert(vehicle.body, &vehicle.def)?;
+        state.vehicles.records[slot].controls = vehicle.controls;
+        state.vehicles.set_wheels(slot, vehicle.wheels.into_iter());
+    }
+    state.edited = saved.edited;
     world.validate()?;
     Ok(world)
 }

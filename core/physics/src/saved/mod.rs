@@ -17,9 +17,12 @@ use sinew_math::{Aabb, Pose, Vec3};
 use sinew_solver::JointDef;
 use sinew_state::FileFormat;
 
+use crate::character::Character;
 use crate::contacts::Details;
+use crate::control::Edited;
 use crate::events::Parting;
-use crate::{BodyDef, BodyId, Error, JointId, Settings, World};
+use crate::vehicle::{Controls, Wheel};
+use crate::{BodyDef, BodyId, Error, JointId, Settings, VehicleDef, World};
 
 const FORMAT: FileFormat = FileFormat::new("physics world", *b"SINEWPHY", 1);
 
@@ -61,6 +64,17 @@ struct Saved {
     retired_joints: Vec<JointId>,
     pairs: Vec<SavedPair>,
     partings: Vec<Parting>,
+    characters: Vec<Character>,
+    vehicles: Vec<SavedVehicle>,
+    edited: Edited,
+}
+
+#[derive(Serialize, Deserialize)]
+struct SavedVehicle {
+    body: BodyId,
+    def: VehicleDef,
+    controls: Controls,
+    wheels: Vec<Wheel>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use sinew_collide::Shape;
 use sinew_solver::Color;
 
-use super::{Saved, SavedBody, SavedCollider, SavedContact, SavedJoint, SavedPair};
+use super::{Saved, SavedBody, SavedCollider, SavedContact, SavedJoint, SavedPair, SavedVehicle};
 use crate::state::State;
 
 /// The shapes of a file, and the place of each by its hash.
@@ -64,6 +64,23 @@ pub(super) fn saved(state: &State) -> Saved {
         retired_joints: state.joints.records.retired().collect(),
         pairs,
         partings,
+        characters: state
+            .characters
+            .iter()
+            .map(|(_, &character)| character)
+            .collect(),
+        vehicles: state
+            .vehicles
+            .records
+            .iter()
+            .map(|(_, vehicle)| SavedVehicle {
+                body: vehicle.body,
+                def: state.vehicles.def(vehicle).clone(),
+                controls: vehicle.controls,
+                wheels: state.vehicles.wheels(vehicle).copied().collect(),
+            })
+            .collect(),
+        edited: state.edited,
     }
 }
 

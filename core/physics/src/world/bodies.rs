@@ -39,14 +39,17 @@ impl World {
         Ok(())
     }
 
-    /// Removes a body, with its colliders and its joints, and wakes what it touched or held.
+    /// Removes a body, with its colliders, joints and wheels, and wakes what it touched or held.
     ///
     /// # Errors
     ///
     /// If the id is stale.
     pub fn remove_body(&mut self, id: BodyId) -> Result<(), Error> {
+        let slot = self.state.bodies.slot(id)?;
+        self.take_off_wheels(id);
         let state = &mut self.state;
-        let slot = state.bodies.slot(id)?;
+        // The only error is that it is no character.
+        let _ = state.characters.remove(crate::character::key(id));
         self.stages.sleep.wake_around(state, slot);
         state.for_each_joint(slot, |state, joint, _| state.delete_joint(joint));
         state.for_each_collider(slot, State::detach);
@@ -76,7 +79,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the id is stale, or it is to be dynamic and its colliders cannot be.
+    /// If the id is stale, it is a character, or it is to be dynamic and its colliders cannot be.
     pub fn set_kind(&mut self, id: BodyId, kind: BodyKind) -> Result<(), Error> {
         let state = &mut self.state;
         let slot = state.bodies.slot(id)?;
@@ -84,6 +87,7 @@ impl World {
         if body.kind == kind {
             return Ok(());
         }
+        state.check_not_character(id)?;
         let mut mass = Mass::IMMOVABLE;
         if kind == BodyKind::Dynamic {
             state
@@ -109,6 +113,7 @@ impl World {
             collider.kind = kind;
             let bounds = collider.view(&state.shared).bounds(&collider.pose);
             state.broadphase.insert(slot, collider, &bounds);
+            state.note_edit(slot);
         });
         state.for_each_collider(slot, State::review_pairs);
         state.for_each_joint(slot, |state, joint, _| state.sync_joint_sleep(joint));
@@ -264,6 +269,11 @@ impl State {
             self.attach(slot, index, collider);
         }
         Ok(slot)
+    }
+
+    /// After the shapes of a kinematic body have changed.
+    pub(crate) fn resize_body(&mut self, slot: u32) {
+        self.bodies[slot].size = Size::of(self.parts(&self.bodies[slot]), Vec3::ZERO);
     }
 
     pub(crate) fn parts(&self, body: &Body) -> impl Iterator<Item = Part<'_>> + Clone + use<'_> {

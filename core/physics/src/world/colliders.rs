@@ -7,10 +7,14 @@ use crate::body::{Mass, Part};
 use crate::collider::{Collider, StoredShape};
 use crate::limits::{MAX_BODIES, MAX_SPEED, check_length};
 use crate::state::{Slot, State};
-use crate::{BodyId, BodyKind, ColliderDef, ColliderId, ColliderView, Error, Filter, Material};
+use crate::{
+    BodyId, BodyKind, ColliderDef, ColliderId, ColliderView, Error, Filter, Material, Response,
+};
 
 /// Each change wakes the collider's body and what the collider touches. One that can change the
 /// mass costs as much as the body has colliders, unless the body is static.
+///
+/// A character can be given sensors and no other colliders. Its own cannot be replaced or removed.
 impl World {
     /// A collider.
     ///
@@ -46,6 +50,10 @@ impl World {
         let body = &state.bodies[slot];
         def.validate(body.kind)?;
         let index = body.next_collider;
+        state.check_character_collider(
+            ColliderId::new(id, index),
+            def.response == Response::Sensor,
+        )?;
         if state.colliders.len() >= MAX_BODIES as usize || index == u32::MAX {
             return Err(Error::TooManyColliders);
         }
@@ -64,6 +72,7 @@ impl World {
     pub fn remove_collider(&mut self, id: ColliderId) -> Result<(), Error> {
         let state = &mut self.state;
         let slot = state.collider_slot(id)?;
+        state.check_character_collider(id, true)?;
         let owner = state.colliders[slot].body;
         self.stages.sleep.wake_around_collider(state, slot);
         state.detach(slot);
@@ -88,6 +97,7 @@ impl World {
         body: BodyId,
         offset: Transform,
     ) -> Result<ColliderId, Error> {
+        self.state.check_character_collider(id, true)?;
         let moved = self.add_collider(body, &self.collider(id)?.to_def().with_offset(offset))?;
         self.remove_collider(id).map(|()| moved)
     }
@@ -100,6 +110,7 @@ impl World {
     pub fn set_collider(&mut self, id: ColliderId, def: &ColliderDef) -> Result<(), Error> {
         let state = &mut self.state;
         let slot = state.collider_slot(id)?;
+        state.check_character_collider(id, def.response == Response::Sensor)?;
         let old = state.colliders[slot];
         let body = &state.bodies[old.body];
         def.validate(body.kind)?;
@@ -113,6 +124,7 @@ impl World {
         let mass = state.mass_with(old.body, || state.colliders_of(body).map(part))?;
 
         self.stages.sleep.wake_around_collider(state, slot);
+        state.note_edit(slot);
         state.broadphase.remove(slot, &old);
         state.release_shape(&old);
         let new = Collider::new(
@@ -183,6 +195,7 @@ impl World {
         let collider = &mut state.colliders[slot];
         edit(collider);
         collider.settle(&state.bodies[collider.body]);
+        state.note_edit(slot);
         state.review_pairs(slot);
         Ok(())
     }
@@ -241,6 +254,7 @@ impl State {
             Some(next) => self.colliders[next].previous = collider.previous,
             None => body.last_collider = collider.previous,
         }
+        self.note_edit(slot);
         self.broadphase.remove(slot, &collider);
         self.awake_colliders.set(slot, false);
         self.collider_slots.remove(collider.key.into());
@@ -253,6 +267,7 @@ impl State {
         collider.settle(&self.bodies[collider.body]);
         let bounds = collider.view(&self.shared).bounds(&collider.pose);
         self.broadphase.insert(slot, collider, &bounds);
+        self.note_edit(slot);
     }
 
     fn release_shape(&mut self, collider: &Collider) {

@@ -4,6 +4,7 @@ use sinew_math::{Color, Draw, Lines, Pose, Vec3};
 
 use super::World;
 use crate::BodyKind;
+use crate::control::placed;
 
 const STATIC: Color = [130, 130, 130];
 const KINEMATIC: Color = [70, 130, 220];
@@ -18,10 +19,10 @@ const NORMAL_LENGTH: f32 = 0.2;
 
 /// Static bodies are grey, kinematic ones blue, awake ones orange and sleeping ones green. Sensors
 /// are purple. Each point of contact has its normal in red. A joint has the axes of its two frames,
-/// and a white line from one body through both to the other.
+/// and a white line from one body through both to the other. Characters and wheels are drawn too.
 impl Draw for World {
     fn draw_at(&self, frame: &Pose, lines: &mut dyn Lines) {
-        let place = |position| frame.position + frame.rotation.rotate_f64(position);
+        let place = |position| placed(frame, position);
         for body in self.bodies() {
             let color = match body.kind {
                 BodyKind::Static => STATIC,
@@ -61,6 +62,10 @@ impl Draw for World {
                 }
             }
         }
+        self.characters()
+            .for_each(|character| character.draw_at(frame, lines));
+        self.vehicles()
+            .for_each(|vehicle| vehicle.draw_at(frame, lines));
         for contact in self.contacts() {
             let normal = (contact.normal() * NORMAL_LENGTH).as_dvec3();
             for point in contact.points() {

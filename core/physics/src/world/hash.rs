@@ -9,8 +9,9 @@ use crate::state::State;
 use crate::{Body, JointView, Settings};
 
 impl World {
-    /// A hash of the tick, the settings, and every body, collider, contact and joint, warm starts
-    /// and sleep timers included. It is the same on every target, and leaves out how they are stored.
+    /// A hash of the tick, the settings, and every body, collider, contact, joint, character and
+    /// vehicle, warm starts and sleep timers included. It is the same on every target, and leaves out
+    /// how they are stored.
     pub fn hash(&self) -> u64 {
         let state = &self.state;
         let mut hasher = StateHasher::new();
@@ -22,6 +23,10 @@ impl World {
         for joint in self.joints() {
             write_joint(&mut hasher, state, joint);
         }
+        for (_, character) in state.characters.iter() {
+            hasher.write_serialized(character);
+        }
+        state.vehicles.hash(&mut hasher);
         // Each pair's hash begins with its ids, so their sum stands for the pairs in id order.
         let pairs = state
             .graph

@@ -1,18 +1,21 @@
 //! The world: what it holds, how it steps, and how it rewinds.
 
 mod bodies;
+mod characters;
 mod colliders;
 mod draw;
 mod hash;
 mod joints;
 mod motion;
 mod validate;
+mod vehicles;
 
 use sinew_jobs::{Crew, Jobs, Serial};
 use sinew_math::{DVec3, SimdLevel, Vec3};
 
 pub(crate) use validate::require;
 
+use crate::control::{Control, Turn};
 use crate::limits::{MAX_STEP, MIN_STEP, check_range};
 use crate::state::State;
 use crate::step::{Stages, Step, stage};
@@ -37,6 +40,10 @@ pub struct Counts {
     pub contacts: usize,
     /// Joints.
     pub joints: usize,
+    /// Bodies that are characters.
+    pub characters: usize,
+    /// Bodies that are vehicles.
+    pub vehicles: usize,
 }
 
 /// Bodies, their colliders, their contacts and their joints.
@@ -48,6 +55,7 @@ pub struct Counts {
 pub struct World {
     pub(crate) state: State,
     stages: Stages,
+    control: Control,
     crew: Crew,
     events: Events,
     counters: Counters,
@@ -136,16 +144,31 @@ impl World {
         }
         stage!(hooks, Control, {
             self.stages.aim(&mut self.state, seconds);
+            self.control(seconds, hooks, Control::begin);
         });
-        let mut step = Step {
-            seconds,
-            team: &mut self.crew.team(jobs),
+        self.stages.step(
+            &mut self.state,
+            &mut Step {
+                seconds,
+                team: &mut self.crew.team(jobs),
+                hooks,
+                events: &mut self.events,
+                counters: &mut self.counters,
+            },
+        );
+        self.control(seconds, hooks, Control::finish);
+        Ok(())
+    }
+
+    fn control(&mut self, seconds: f32, hooks: &dyn Hooks, part: fn(&mut Control, &mut Turn<'_>)) {
+        let mut turn = Turn {
+            state: &mut self.state,
+            stages: &mut self.stages,
             hooks,
             events: &mut self.events,
-            counters: &mut self.counters,
+            seconds,
         };
-        self.stages.step(&mut self.state, &mut step);
-        Ok(())
+        part(&mut self.control, &mut turn);
     }
 
     fn forget_step(&mut self) {
@@ -263,6 +286,8 @@ impl World {
             pairs: graph.pairs.len(),
             contacts: graph.contacts.len(),
             joints: self.state.joints.records.len(),
+            characters: self.state.characters.len(),
+            vehicles: self.state.vehicles.records.len(),
         }
     }
 

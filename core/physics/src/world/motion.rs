@@ -7,7 +7,7 @@ use crate::limits::{
     MAX_ANGULAR_SPEED, MAX_FORCE, MAX_SPEED, check_length, check_position, check_velocities,
     checked_pose, held_to,
 };
-use crate::state::Target;
+use crate::state::{State, Target};
 use crate::{Body, BodyId, BodyKind, Error};
 
 /// A push on a body: along a line, and about the centre of mass.
@@ -55,14 +55,20 @@ impl World {
     ///
     /// If the id is stale, the position is out of range, or the rotation is zero or NaN.
     pub fn set_pose(&mut self, id: BodyId, pose: Pose) -> Result<(), Error> {
+        let (slot, pose) = (self.state.bodies.slot(id)?, checked_pose(&pose)?);
+        self.wake_grounds(id);
         let state = &mut self.state;
-        let slot = state.bodies.slot(id)?;
-        state.bodies[slot].pose = checked_pose(&pose)?;
+        if let Ok(character) = state.characters.get_mut(crate::character::key(id)) {
+            (character.ground, character.resting) = (None, false);
+        }
+        state.for_each_collider(slot, State::note_edit);
+        state.bodies[slot].pose = pose;
         if state.bodies[slot].target.get().is_some() {
             self.set_velocities(id, Vec3::ZERO, Vec3::ZERO)?;
         }
         let state = &mut self.state;
         self.stages.advance.place(state, slot);
+        state.for_each_collider(slot, State::note_edit);
         self.stages.sleep.wake_around(state, slot);
         state.for_each_pair_of_body(slot, |state, pair, _| state.disturb(pair));
         Ok(())
@@ -73,9 +79,10 @@ impl World {
     ///
     /// # Errors
     ///
-    /// As [`set_pose`](Self::set_pose), and if the body is not kinematic.
+    /// As [`set_pose`](Self::set_pose), and if the body is not kinematic, or is a character.
     pub fn set_target(&mut self, id: BodyId, pose: Pose) -> Result<(), Error> {
         let (body, pose) = (self.state.bodies.slot(id)?, checked_pose(&pose)?);
+        self.state.check_not_character(id)?;
         if self.state.bodies[body].kind != BodyKind::Kinematic {
             return Err(Error::NotKinematic);
         }
@@ -91,7 +98,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the id is stale, the body is static, or the velocity is NaN or too great.
+    /// If the id is stale, the body is static or a character, or the velocity is NaN or too great.
     pub fn set_velocity(&mut self, id: BodyId, velocity: impl Into<Vec3>) -> Result<(), Error> {
         self.set_velocities(id, velocity.into(), self.body(id)?.angular_velocity)
     }
@@ -235,6 +242,7 @@ impl World {
         angular_velocity: Vec3,
     ) -> Result<(), Error> {
         check_velocities(velocity, angular_velocity)?;
+        self.state.check_not_character(id)?;
         let slot = self.state.bodies.slot(id)?;
         let body = &mut self.state.bodies[slot];
         if body.kind == BodyKind::Static {

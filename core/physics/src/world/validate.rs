@@ -35,6 +35,15 @@ impl World {
             "a leaf has no collider",
         )?;
 
+        for (_, character) in state.characters.iter() {
+            character.validate(state)?;
+        }
+        for (_, vehicle) in state.vehicles.records.iter() {
+            state.bodies.slot(vehicle.body)?;
+            state.check_not_character(vehicle.body)?;
+            state.vehicles.validate(vehicle)?;
+        }
+
         let (mut edges, mut joint_edges) = (0, 0);
         for (id, body) in state.bodies.iter() {
             let slot = state.bodies.slot(id)?;
