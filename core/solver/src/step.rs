@@ -84,7 +84,7 @@ impl Solver {
     /// If a setting is out of range, or a link is wrong.
     pub fn step(
         &mut self,
-        mut problem: Problem<'_, impl Fn(usize) -> Body + Sync>,
+        problem: Problem<'_, impl Fn(usize) -> Body + Sync>,
         settings: &Settings,
         seconds: f32,
         team: &mut Team<'_>,
@@ -103,7 +103,33 @@ impl Solver {
                 roles[start + index].start(&body);
             });
         });
-        let (links, contacts) = (problem.links, problem.contacts.len());
+        let Problem {
+            links,
+            contacts,
+            joint_links,
+            joints,
+            ..
+        } = problem;
+        let rest = Problem {
+            body_count,
+            body: (),
+            links,
+            contacts,
+            joint_links,
+            joints,
+        };
+        self.solve(rest, &timing, settings.substeps, team)
+    }
+
+    /// The rest of a step. It is not generic, so its kernels are compiled once, and in this crate.
+    fn solve(
+        &mut self,
+        mut problem: Problem<'_, ()>,
+        timing: &Timing,
+        substeps: u32,
+        team: &mut Team<'_>,
+    ) -> Result<(), SolveError> {
+        let (links, contacts, roles) = (problem.links, problem.contacts.len(), &self.roles[..]);
         self.plan.build(
             &ContactRules {
                 links,
@@ -121,7 +147,7 @@ impl Solver {
             },
             team,
         )?;
-        self.substep(&mut problem, &timing, settings.substeps, team);
+        self.substep(&mut problem, timing, substeps, team);
         Ok(())
     }
 
@@ -168,9 +194,9 @@ impl Solver {
     }
 
     /// In each pass joints come before contacts, so that no joint pulls a body through a wall.
-    fn substep<F>(
+    fn substep(
         &mut self,
-        problem: &mut Problem<'_, F>,
+        problem: &mut Problem<'_, ()>,
         timing: &Timing,
         substeps: u32,
         team: &mut Team<'_>,
