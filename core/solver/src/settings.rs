@@ -14,7 +14,7 @@ pub(crate) const MAX_FORCE: f32 = 1e16;
 
 /// A joint's locks and limits are springs of this frequency, as a share of the rate of sub-steps.
 /// Warm-started chains ring from 1/π up.
-const JOINT_RATE: f32 = 0.25;
+const JOINT_RATE: f32 = 0.28;
 const JOINT_DAMPING_RATIO: f32 = 2.0;
 
 /// The solver's tuning. The defaults suit bodies of 0.05 to 50 m, stepped at 30 to 240 Hz.

@@ -1,4 +1,4 @@
-//! The benchmark scenes beside Rapier and Box3D, and how Sinew's own costs scale.
+//! The benchmark scenes beside Rapier and `Box3D`, and how Sinew's own costs scale.
 
 mod request;
 mod scaling;

@@ -20,12 +20,14 @@
 //! ```
 
 mod level;
+mod prefetch;
 mod rotation;
 mod transpose;
 mod wide;
 
 pub use fearless_simd::{self, Simd, f32x4, f32x8, mask32x8, prelude};
 pub use level::SimdLevel;
+pub use prefetch::prefetch;
 pub use rotation::{WideRotation, atan2};
 pub use transpose::{gather, scatter};
 pub use wide::{Lanes, Lanes3, Wide3, max, min};

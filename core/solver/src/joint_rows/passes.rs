@@ -63,6 +63,11 @@ pub(crate) struct Prepare<'a> {
 
 impl JointPass for Prepare<'_> {
     #[inline(always)]
+    fn uses_joints(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -90,6 +95,11 @@ pub(crate) struct Push<'a> {
 
 impl JointPass for Push<'_> {
     #[inline(always)]
+    fn uses_joints(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -111,6 +121,11 @@ pub(crate) struct Relax<'a> {
 }
 
 impl JointPass for Relax<'_> {
+    #[inline(always)]
+    fn uses_joints(&self) -> bool {
+        self.last
+    }
+
     #[inline(always)]
     fn run<S: Simd>(
         &self,

@@ -49,12 +49,13 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    /// How many batches go in a task. Overflow may share bodies, so it is one task.
-    pub fn grain(&self, usual: usize) -> usize {
-        if self.color.is_overflow() {
+    /// How many batches go in a task. Two tasks for each thread even out their pace, and keep
+    /// each on the same rows from pass to pass. Overflow may share bodies, so it is one task.
+    pub fn grain(&self, threads: usize, least: usize) -> usize {
+        if self.color.is_overflow() || threads == 1 {
             self.batches.len()
         } else {
-            usual
+            self.batches.len().div_ceil(threads * 2).max(least)
         }
     }
 
@@ -72,7 +73,7 @@ impl Stage {
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     batches: Vec<Batch>,
-    stages: heapless::Vec<Stage, { Color::COUNT }>,
+    stages: Vec<Stage>,
     sizes: (usize, usize),
     memory: usize,
     shares: Vec<Share>,
@@ -155,6 +156,7 @@ impl Plan {
         }
         self.runs.clear();
         self.runs.reserve(items);
+        self.stages.reserve(Color::COUNT);
         self.batches
             .reserve(Self::usual_batches(items).saturating_sub(self.batches.len()));
     }
@@ -179,8 +181,7 @@ impl Plan {
                 self.memory += batches * R::memory(alike[0].kind);
             }
             (batch, first) = (stage.batches.end, stage.runs.end);
-            // There is room for every colour.
-            let _ = self.stages.push(stage);
+            self.stages.push(stage);
         }
         self.batches.resize(batch, Batch::default());
     }
@@ -191,6 +192,7 @@ impl Plan {
         for stage in &self.stages {
             let batches;
             (batches, rest) = rest.split_at_mut(stage.batches.len());
+            // There is room for every colour.
             let _ = tasks.push((stage, batches, Ok(())));
         }
         let grain = if rules.counts().0 > LEAST_SHARE {

@@ -22,6 +22,16 @@ pub(crate) struct Bounce<'a> {
 
 impl Pass for Bounce<'_> {
     #[inline(always)]
+    fn used(_: usize) -> core::ops::Range<usize> {
+        0..0
+    }
+
+    #[inline(always)]
+    fn uses_contacts(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,

@@ -138,6 +138,17 @@ struct Special {
 }
 
 impl Rows {
+    /// Where the rows of a plain batch lie, with or without its friction.
+    #[inline(always)]
+    pub fn bytes(points: usize, friction: bool) -> core::ops::Range<usize> {
+        let start = match (friction, points) {
+            (false, _) => core::mem::offset_of!(Self, inverse_masses),
+            (true, 1) => core::mem::offset_of!(Self, slide),
+            (true, _) => core::mem::offset_of!(Self, twist),
+        };
+        start..core::mem::offset_of!(Self, points) + points * size_of::<PointRow>()
+    }
+
     /// The change of linear speed along the normal that a unit impulse along it causes.
     #[inline(always)]
     fn along_normal<S: Simd>(&self, simd: S, special: bool) -> f32x8<S> {

@@ -100,6 +100,11 @@ impl Prepare<'_> {
 
 impl Pass for Prepare<'_> {
     #[inline(always)]
+    fn uses_contacts(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,

@@ -15,6 +15,16 @@ pub(crate) struct Push<'a> {
 
 impl Pass for Push<'_> {
     #[inline(always)]
+    fn used(points: usize) -> core::ops::Range<usize> {
+        Rows::bytes(points, false)
+    }
+
+    #[inline(always)]
+    fn uses_contacts(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -77,6 +87,11 @@ pub(crate) struct Relax<'a> {
 }
 
 impl Pass for Relax<'_> {
+    #[inline(always)]
+    fn uses_contacts(&self) -> bool {
+        self.last
+    }
+
     #[inline(always)]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,

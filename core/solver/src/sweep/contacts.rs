@@ -9,20 +9,29 @@ use core::marker::PhantomData;
 
 use sinew_jobs::Team;
 use sinew_math::simd::prelude::*;
-use sinew_math::simd::{f32x8, gather};
+use sinew_math::simd::{f32x8, gather, prefetch};
 use sinew_math::{SimdLevel, dispatch};
 
-use super::{Halves, each_lane, spatial};
+use super::{AHEAD, Halves, each_lane, prefetch_each, spatial};
 use crate::Contact;
 use crate::frame::State;
 use crate::plan::{Batch, Plan};
 use crate::rows::{Rows, Spatial};
 
-/// Batches in one task: a few microseconds.
-const GRAIN: usize = 24;
+/// The fewest batches in one task: about a microsecond.
+const GRAIN: usize = 6;
 
 /// What a sweep does to each batch.
 pub(crate) trait Pass: Sync {
+    /// The bytes of [`Rows`] that it works on.
+    #[inline(always)]
+    fn used(points: usize) -> core::ops::Range<usize> {
+        Rows::bytes(points, true)
+    }
+
+    /// Whether it reads or writes the contacts themselves.
+    fn uses_contacts(&self) -> bool;
+
     fn run<S: Simd, const ANCHORED: bool>(&self, simd: S, access: &mut Access<'_>, rows: &mut Rows);
 }
 
@@ -45,13 +54,13 @@ impl Sweep<'_> {
         let level = self.level;
         for stage in self.plan.stages() {
             let batches = &self.plan.batches()[stage.batches.clone()];
-            let grain = stage.grain(GRAIN);
+            let grain = stage.grain(team.threads(), GRAIN);
             team.for_each_chunk(&mut self.rows[stage.batches.clone()], grain, |start, rows| {
                 let batches = &batches[start..];
                 if stage.color.is_anchored() {
-                    dispatch!(level, simd => run_batches::<_, true>(simd, pass, &shared, batches, rows));
+                    dispatch!(level, simd => run_batches::<_, _, true>(simd, pass, &shared, batches, rows));
                 } else {
-                    dispatch!(level, simd => run_batches::<_, false>(simd, pass, &shared, batches, rows));
+                    dispatch!(level, simd => run_batches::<_, _, false>(simd, pass, &shared, batches, rows));
                 }
             });
         }
@@ -59,14 +68,33 @@ impl Sweep<'_> {
 }
 
 #[inline(always)]
-fn run_batches<S: Simd, const ANCHORED: bool>(
+fn run_batches<S: Simd, P: Pass, const ANCHORED: bool>(
     simd: S,
-    pass: &impl Pass,
+    pass: &P,
     shared: &Shared,
     batches: &[Batch],
     rows: &mut [Rows],
 ) {
-    for (batch, rows) in batches.iter().zip(rows) {
+    for (index, (batch, rows)) in batches.iter().zip(rows).enumerate() {
+        if let Some(next) = batches.get(index + 1) {
+            let used = P::used(next.points());
+            prefetch(
+                simd,
+                (&raw const *rows)
+                    .wrapping_add(AHEAD)
+                    .wrapping_byte_add(used.start),
+                used.len(),
+            );
+            prefetch_each(
+                simd,
+                shared.states,
+                next.bodies.as_flattened(),
+                size_of::<State>(),
+            );
+            if pass.uses_contacts() {
+                prefetch_each(simd, shared.contacts, &next.items, size_of::<Contact>());
+            }
+        }
         let mut access = Access {
             batch,
             anchored: ANCHORED,

@@ -9,21 +9,24 @@ use core::marker::PhantomData;
 
 use sinew_jobs::Team;
 use sinew_math::simd::prelude::*;
-use sinew_math::simd::{Lanes, Wide3};
+use sinew_math::simd::{Lanes, Wide3, prefetch};
 use sinew_math::{SimdLevel, dispatch};
 
-use super::{Halves, each_lane, spatial};
+use super::{AHEAD, Halves, each_lane, prefetch_each, spatial};
 use crate::frame::{Frame, State};
 use crate::joint::Layout;
 use crate::plan::{Batch, Plan};
 use crate::rows::Spatial;
 use crate::{Joint, joint_rows};
 
-/// Batches in one task: a few microseconds.
-const GRAIN: usize = 16;
+/// The fewest batches in one task: about a microsecond.
+const GRAIN: usize = 3;
 
 /// What a sweep does to each batch.
 pub(crate) trait JointPass: Sync {
+    /// Whether it reads or writes the joints themselves.
+    fn uses_joints(&self) -> bool;
+
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -59,7 +62,7 @@ impl JointSweep<'_> {
         let level = self.level;
         for stage in self.plan.stages() {
             let batches = &self.plan.batches()[stage.batches.clone()];
-            let grain = stage.grain(GRAIN);
+            let grain = stage.grain(team.threads(), GRAIN);
             team.for_each(batches.len().div_ceil(grain), |task| {
                 let batches = &batches[task * grain..batches.len().min((task + 1) * grain)];
                 for run in batches.chunk_by(|a, b| a.layout() == b.layout()) {
@@ -84,7 +87,28 @@ fn run_batches<S: Simd>(
     batches: &[Batch],
 ) {
     let length = joint_rows::memory(layout);
-    for batch in batches {
+    let joint_bytes = if layout == Layout::BALL {
+        core::mem::offset_of!(Joint, carried.springs)
+    } else {
+        size_of::<Joint>()
+    };
+    for (index, batch) in batches.iter().enumerate() {
+        if let Some(next) = batches.get(index + 1) {
+            prefetch(
+                simd,
+                shared.memory.wrapping_add(batch.memory + AHEAD * length),
+                length * size_of::<Lanes>(),
+            );
+            prefetch_each(
+                simd,
+                shared.states,
+                next.bodies.as_flattened(),
+                size_of::<State>(),
+            );
+            if pass.uses_joints() {
+                prefetch_each(simd, shared.joints, &next.items, joint_bytes);
+            }
+        }
         let mut access = JointAccess {
             batch,
             shared: *shared,

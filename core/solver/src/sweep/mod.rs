@@ -4,12 +4,23 @@ mod contacts;
 mod joints;
 
 use sinew_math::simd::prelude::*;
-use sinew_math::simd::{Lanes, Wide3, f32x4, f32x8, gather, scatter};
+use sinew_math::simd::{Lanes, Wide3, f32x4, f32x8, gather, prefetch, scatter};
 
 pub(crate) use contacts::{Access, Pass, Sweep};
 pub(crate) use joints::{JointAccess, JointPass, JointSweep};
 
 use crate::rows::Spatial;
+
+/// How many batches early a batch's rows are asked for.
+const AHEAD: usize = 2;
+
+/// Asks for the first `bytes` of each of some items.
+#[inline(always)]
+fn prefetch_each<S: Simd, T>(simd: S, items: *const T, indices: &[u32], bytes: usize) {
+    for &index in indices {
+        prefetch(simd, items.wrapping_add(index as usize), bytes);
+    }
+}
 
 /// Reads one part of each of eight items, without the closures that might not be inlined.
 macro_rules! each_lane {
