@@ -1,6 +1,6 @@
 //! Sinew beside itself: more threads, more bodies, sleeping bodies, and rewinding.
 //!
-//! The worlds of a row take turns every few steps. Times are by the wall clock, which threads need.
+//! Times are by the wall clock, which threads need.
 
 use std::time::Instant;
 
@@ -15,7 +15,7 @@ use crate::report::{Report, Unit};
 
 /// What `--peer` picks these rows by.
 pub const NAME: &str = "sinew";
-const TURN_STEPS: u32 = 20;
+const STRETCH_STEPS: u32 = 20;
 /// Scenes with more pieces are not repeated ten times.
 const MOST_REPEATED: usize = 2_000;
 const SLEEPERS: u32 = 50_000;
@@ -59,22 +59,23 @@ pub fn run(work: &Workload, rounds: u32, report: &mut Report) -> Result<()> {
 
 type Runner<'a> = (&'a dyn Fn() -> Result<World>, &'a dyn Jobs);
 
-/// The mean milliseconds of each one's steps. Every round takes the same steps, so each turn counts
-/// at its best.
+/// The mean milliseconds of each one's steps. Every round takes the same steps, so each stretch of
+/// them counts at its best.
 fn race(rounds: u32, runners: [Runner<'_>; 2]) -> Result<[f64; 2]> {
-    let mut best = vec![[f64::INFINITY; 2]; (STEPS / TURN_STEPS) as usize];
+    let mut best = vec![[f64::INFINITY; 2]; (STEPS / STRETCH_STEPS) as usize];
     for _ in 0..rounds {
-        let mut worlds = [runners[0].0()?, runners[1].0()?];
-        for turn in &mut best {
-            for ((world, (_, jobs)), best) in worlds.iter_mut().zip(runners).zip(turn) {
+        for (runner, (build, jobs)) in runners.into_iter().enumerate() {
+            let mut world = build()?;
+            for stretch in &mut best {
                 let start = Instant::now();
-                (0..TURN_STEPS).try_for_each(|_| world.step_with(STEP, jobs))?;
-                *best = best.min(start.elapsed().as_secs_f64());
+                (0..STRETCH_STEPS).try_for_each(|_| world.step_with(STEP, jobs))?;
+                stretch[runner] = stretch[runner].min(start.elapsed().as_secs_f64());
             }
         }
     }
-    Ok([0, 1]
-        .map(|runner| 1e3 * best.iter().map(|turn| turn[runner]).sum::<f64>() / f64::from(STEPS)))
+    Ok([0, 1].map(|runner| {
+        1e3 * best.iter().map(|stretch| stretch[runner]).sum::<f64>() / f64::from(STEPS)
+    }))
 }
 
 /// The mean milliseconds to take a snapshot and restore it, between steps, halfway through the run.
@@ -83,7 +84,7 @@ fn rewind(world: &mut World, rounds: u32) -> Result<f64> {
     let (mut snapshot, mut best) = (world.snapshot(), f64::INFINITY);
     for _ in 0..rounds {
         let mut seconds = 0.0;
-        for _ in 0..TURN_STEPS {
+        for _ in 0..STRETCH_STEPS {
             world.step(STEP)?;
             let start = Instant::now();
             world.snapshot_into(&mut snapshot);
@@ -92,7 +93,7 @@ fn rewind(world: &mut World, rounds: u32) -> Result<f64> {
         }
         best = best.min(seconds);
     }
-    Ok(1e3 * best / f64::from(TURN_STEPS))
+    Ok(1e3 * best / f64::from(STRETCH_STEPS))
 }
 
 /// A world of cubes that have fallen asleep on a floor far away, and then the bodies of `scene`,

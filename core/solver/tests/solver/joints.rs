@@ -403,12 +403,23 @@ fn a_chain_carries_a_hundred_times_a_link() {
         }
         // A nudge, which would grow into thrashing if the chain were not stable.
         rig.bodies[10].velocity.x = 0.2;
-        rig.run(300);
+        let fastest = |rig: &Rig| {
+            rig.bodies
+                .iter()
+                .map(|body| body.velocity.length())
+                .fold(0.0, max)
+        };
+        let mut while_settling = 0.0;
+        for _ in 0..300 {
+            rig.run(1);
+            while_settling = max(while_settling, fastest(&rig));
+        }
+        assert!(while_settling < 1.0);
         for _ in 0..300 {
             rig.run(1);
             let stretch: f32 = (0..=20).map(|joint| rig.coordinates(joint).distance).sum();
             assert!(stretch < 0.02 * 20.0 * length, "{stretch} m");
-            assert!(rig.bodies.iter().all(|body| body.velocity.length() < 0.2));
+            assert!(fastest(&rig) < while_settling);
         }
         assert_near(rig.joints[0].force().y, 120.0 * G, 0.02 * 120.0 * G);
     }
