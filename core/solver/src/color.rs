@@ -18,6 +18,11 @@ impl Color {
         (0..=ANCHORED_OVERFLOW).map(Self)
     }
 
+    /// The colour with this [`index`](Self::index), if there is one.
+    pub fn from_index(index: u8) -> Option<Self> {
+        (index <= ANCHORED_OVERFLOW).then_some(Self(index))
+    }
+
     /// The colour's place in the order of solving.
     #[inline]
     pub const fn index(self) -> u8 {

@@ -7,6 +7,34 @@ use fearless_simd::{f32x8, mask32x8, prelude::*};
 
 use crate::Vec3;
 
+/// Where there is no SIMD, an operation on eight vectors is dozens of instructions. Inlining those
+/// makes kernels that take many minutes to compile, and are too large for a microcontroller.
+#[cfg(not(any(
+    target_feature = "sse2",
+    target_feature = "neon",
+    target_feature = "simd128"
+)))]
+macro_rules! compact {
+    ($work:expr) => {{
+        #[inline(never)]
+        fn call<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        call(|| $work)
+    }};
+}
+
+#[cfg(any(
+    target_feature = "sse2",
+    target_feature = "neon",
+    target_feature = "simd128"
+))]
+macro_rules! compact {
+    ($work:expr) => {
+        $work
+    };
+}
+
 /// [`min`](crate::min) in each lane.
 #[inline(always)]
 pub fn min<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
@@ -94,28 +122,28 @@ impl<S: Simd> Wide3<S> {
     /// `yes` in the lanes where `mask` is set, and `no` in the others.
     #[inline(always)]
     pub fn select(mask: mask32x8<S>, yes: Self, no: Self) -> Self {
-        Self::new(
+        compact!(Self::new(
             mask.select(yes.x, no.x),
             mask.select(yes.y, no.y),
             mask.select(yes.z, no.z),
-        )
+        ))
     }
 
     /// The dot products.
     #[inline(always)]
     pub fn dot(self, other: Self) -> f32x8<S> {
-        self.x * other.x + self.y * other.y + self.z * other.z
+        compact!(self.x * other.x + self.y * other.y + self.z * other.z)
     }
 
     /// The cross products.
     #[inline(always)]
     #[must_use]
     pub fn cross(self, other: Self) -> Self {
-        Self::new(
+        compact!(Self::new(
             self.y * other.z - other.y * self.z,
             self.z * other.x - other.z * self.x,
             self.x * other.y - other.x * self.y,
-        )
+        ))
     }
 }
 
@@ -124,7 +152,11 @@ impl<S: Simd> Add for Wide3<S> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self::new(self.x + other.x, self.y + other.y, self.z + other.z)
+        compact!(Self::new(
+            self.x + other.x,
+            self.y + other.y,
+            self.z + other.z
+        ))
     }
 }
 
@@ -133,7 +165,11 @@ impl<S: Simd> Sub for Wide3<S> {
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self::new(self.x - other.x, self.y - other.y, self.z - other.z)
+        compact!(Self::new(
+            self.x - other.x,
+            self.y - other.y,
+            self.z - other.z
+        ))
     }
 }
 
@@ -142,7 +178,7 @@ impl<S: Simd> Mul<f32x8<S>> for Wide3<S> {
 
     #[inline(always)]
     fn mul(self, scale: f32x8<S>) -> Self {
-        Self::new(self.x * scale, self.y * scale, self.z * scale)
+        compact!(Self::new(self.x * scale, self.y * scale, self.z * scale))
     }
 }
 
@@ -152,7 +188,11 @@ impl<S: Simd> Mul for Wide3<S> {
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self::new(self.x * other.x, self.y * other.y, self.z * other.z)
+        compact!(Self::new(
+            self.x * other.x,
+            self.y * other.y,
+            self.z * other.z
+        ))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use sinew_collide::{MAX_MANIFOLDS, Shape};
 use sinew_math::{Aabb, Vec3};
-use sinew_solver::{Color, ColorSet, Contact, MAX_POINTS};
+use sinew_solver::{Color, Contact, MAX_POINTS};
 
 use super::{Saved, SavedBody, SavedContact, SavedJoint, SavedPair};
 use crate::body::{Mass, Part};
@@ -236,17 +236,5 @@ fn collider_slot(state: &State, key: (u32, u32)) -> Result<u32, Error> {
 }
 
 fn color(index: u8) -> Result<Color, Error> {
-    let mut taken = ColorSet::EMPTY;
-    for next in [|set: ColorSet| set.free_with(set), ColorSet::free_anchored] {
-        loop {
-            let color = next(taken);
-            if color.index() == index {
-                return Ok(color);
-            } else if color.is_overflow() {
-                break;
-            }
-            taken.insert(color);
-        }
-    }
-    Err(Error::Inconsistent("a colour does not exist"))
+    Color::from_index(index).ok_or(Error::Inconsistent("a colour does not exist"))
 }

@@ -87,7 +87,7 @@ fn a_contact_can_be_altered_or_dropped() {
     let after = |edit: fn(&mut ContactEdit<'_>)| {
         let (mut world, ids) = world_of(&[
             hooked_floor(),
-            cube([0.0, 0.4999, 0.0]).with_velocity([1.0, -2.0, 0.0]),
+            cube([0.0, 0.5, 0.0]).with_velocity([1.0, -2.0, 0.0]),
         ]);
         run_with(&mut world, 20, &Edit(edit));
         *world.body(ids[1]).unwrap()

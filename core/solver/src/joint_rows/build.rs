@@ -27,7 +27,7 @@ pub(super) struct Bodies<S: Simd> {
 }
 
 impl<S: Simd> Bodies<S> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn arm(&self, side: usize, torque: Wide3<S>) -> Wide3<S> {
         let [x, y, z] = &self.spin_axes[side];
         Wide3::new(x.dot(torque), y.dot(torque), z.dot(torque))
@@ -37,14 +37,14 @@ impl<S: Simd> Bodies<S> {
 /// One value for each row.
 pub(super) type PerRow<T> = [T; MAX_ROWS];
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 pub(super) fn is_linear(axis: usize) -> bool {
     axis < TWIST || axis == DISTANCE
 }
 
 impl Block<'_> {
     /// The sum of every row's impulse.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub(super) fn total_impulse<S: Simd>(&self, simd: S) -> Jacobian<S> {
         let mut total = Jacobian::zero(simd);
         for row in &*self.rows {
@@ -54,7 +54,7 @@ impl Block<'_> {
     }
 
     /// The impulses along the rows as they were before they were made orthogonal.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub(super) fn plain_impulses<S: Simd>(&self, simd: S) -> PerRow<f32x8<S>> {
         let mut impulses = [f32x8::splat(simd, 0.0); MAX_ROWS];
         for (impulse, row) in impulses.iter_mut().zip(&*self.rows) {
@@ -73,7 +73,7 @@ impl Block<'_> {
 
     /// Builds the rows, with these plain impulses. It gives the direction of each row's force or
     /// torque.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub(super) fn build<S: Simd>(
         &mut self,
         simd: S,
@@ -143,7 +143,7 @@ impl Block<'_> {
     }
 
     /// Makes a row orthogonal to its earlier ones, and stores it.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn place<S: Simd>(
         &mut self,
         simd: S,
@@ -176,7 +176,7 @@ impl Block<'_> {
     }
 
     /// Undoes [`plain_impulses`](Self::plain_impulses). The open rows' come from their terms.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn set_impulses<S: Simd>(&mut self, simd: S, impulses: &mut PerRow<f32x8<S>>) {
         let layout = self.layout;
         let [locked, driven, _] = layout.rows();
@@ -214,13 +214,13 @@ impl Block<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn capped<S: Simd>(impulse: f32x8<S>, mass: f32x8<S>) -> f32x8<S> {
     let most = mass * MAX_KICK;
     min(max(impulse, -most), most)
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn jacobian<S: Simd>(
     simd: S,
     layout: Layout,
@@ -251,7 +251,7 @@ fn jacobian<S: Simd>(
 
 /// Keeps the locks' force and torque as they are in the world, while the first frame turns under
 /// them: a wheel's load does not go round with the wheel.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn keep_in_world<S: Simd>(
     simd: S,
     layout: Layout,

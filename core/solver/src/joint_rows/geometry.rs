@@ -35,7 +35,7 @@ pub(super) struct Anchors<S: Simd> {
 }
 
 impl<S: Simd> Anchors<S> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn new(simd: S, head: &Head, turned: &[WideRotation<S>; 2], parted: Wide3<S>) -> Self {
         let levers = [
             turned[0] * head.anchors[0].load(simd),
@@ -49,7 +49,7 @@ impl<S: Simd> Anchors<S> {
 
     /// Makes anchors that are locked together keep their speed and their momentum in a fast turn.
     /// Each change fades out where it would feed a joint that is being torn apart.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn pin(
         &mut self,
         simd: S,
@@ -88,7 +88,7 @@ pub(super) struct Bases<S: Simd> {
 }
 
 impl<S: Simd> Bases<S> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn new(simd: S, frames: &Frames, turned: &[WideRotation<S>; 2]) -> Self {
         let rotations = [
             turned[0] * frames.bases[0].load(simd),
@@ -101,7 +101,7 @@ impl<S: Simd> Bases<S> {
     }
 
     /// Fills in each axis that the layout has a row for, unless all the linear ones are locked.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn measure(
         &self,
         simd: S,
@@ -153,7 +153,7 @@ impl<S: Simd> Bases<S> {
 
     /// As [`angles`](Self::angles), where the swing is locked. The first frame's own axes serve, which
     /// stay square however far the joint is wrenched, and so do chords for arcs.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn hinge_angles(
         &self,
         simd: S,
@@ -188,7 +188,7 @@ impl<S: Simd> Bases<S> {
     }
 
     /// The twist, and the swing about Y and about Z.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn angles(&self, simd: S, frames: &mut Frames, relative: WideRotation<S>) -> [Measure<S>; 3] {
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
         let [x, y, z, w] = relative.to_array();
@@ -229,7 +229,7 @@ impl<S: Simd> Bases<S> {
     }
 
     /// The turn from the drive's target to where the joint is, about each of three axes.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn drive(&self, simd: S, layout: Layout, frames: &Frames) -> [Measure<S>; 3] {
         let target = self.rotations[0] * frames.drive_target.load(simd);
         let WideRotation { vector, scalar } = self.rotations[1] * target.inverse();
@@ -259,7 +259,7 @@ impl<S: Simd> Bases<S> {
 }
 
 /// The twist of a rotation with this X and W, in the turn that the frames are near.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn twist<S: Simd>(simd: S, frames: &mut Frames, x: f32x8<S>, w: f32x8<S>) -> f32x8<S> {
     let (half, near) = (atan2(x, w), frames.twist.load(simd));
     let twist = half + half;
@@ -270,7 +270,7 @@ fn twist<S: Simd>(simd: S, frames: &mut Frames, x: f32x8<S>, w: f32x8<S>) -> f32
 }
 
 /// How far the swing is outside its ellipse, to first order: exactly, for a circle.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn cone<S: Simd>(simd: S, frames: &Frames, y: &Measure<S>, z: &Measure<S>) -> Measure<S> {
     let one = f32x8::splat(simd, 1.0);
     let (scale_y, scale_z) = (

@@ -33,7 +33,7 @@ struct Jacobian<S: Simd> {
 }
 
 impl<S: Simd> Jacobian<S> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn zero(simd: S) -> Self {
         let zero = Wide3::splat(simd, sinew_math::Vec3::ZERO);
         Self {
@@ -42,7 +42,7 @@ impl<S: Simd> Jacobian<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn scaled(&self, scale: f32x8<S>) -> Self {
         Self {
             linear: self.linear * scale,
@@ -50,14 +50,14 @@ impl<S: Simd> Jacobian<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn add_scaled(&mut self, other: &Self, scale: f32x8<S>) {
         self.linear = self.linear + other.linear * scale;
         self.arms[0] = self.arms[0] + other.arms[0] * scale;
         self.arms[1] = self.arms[1] + other.arms[1] * scale;
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn speed(&self, [a, b]: &[Spatial<S>; 2]) -> f32x8<S> {
         self.linear.dot(b.linear - a.linear)
             + (self.arms[1].dot(b.angular) - self.arms[0].dot(a.angular))
@@ -75,7 +75,7 @@ struct Response {
 }
 
 impl Response {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn apply<S: Simd>(&self, simd: S, [a, b]: &mut [Spatial<S>; 2], impulse: &Jacobian<S>) {
         a.linear = a.linear - impulse.linear * self.inverse_masses[0].load(simd);
         a.angular = a.angular - impulse.arms[0] * self.moves[0].load(simd);
@@ -84,7 +84,7 @@ impl Response {
     }
 
     /// The speed that a unit impulse on one row causes in another.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn coupling<S: Simd>(&self, simd: S, first: &Jacobian<S>, second: &Jacobian<S>) -> f32x8<S> {
         let inverse_masses = self.inverse_masses[0].load(simd) + self.inverse_masses[1].load(simd);
         (first.linear * inverse_masses).dot(second.linear)
@@ -99,7 +99,7 @@ impl Response {
 struct Rotations(Lanes3, Lanes);
 
 impl Rotations {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn load<S: Simd>(&self, simd: S) -> WideRotation<S> {
         WideRotation {
             vector: self.0.load(simd),
@@ -107,7 +107,7 @@ impl Rotations {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn store<S: Simd>(&mut self, rotation: WideRotation<S>) {
         self.0.store(rotation.vector);
         self.1.store(rotation.scalar);
@@ -159,7 +159,7 @@ struct Row {
 }
 
 impl Row {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn jacobian<S: Simd>(&self, simd: S) -> Jacobian<S> {
         Jacobian {
             linear: self.linear.load(simd),
@@ -196,7 +196,7 @@ struct Block<'a> {
 }
 
 /// The lengths, in [`Lanes`], of the parts of [`Block`].
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn lengths(layout: Layout) -> [usize; 5] {
     let [locked, driven, open] = layout.rows();
     let block = locked + driven;
@@ -215,7 +215,7 @@ pub(crate) fn memory(layout: Layout) -> usize {
 }
 
 impl<'a> Block<'a> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn new(layout: Layout, memory: &'a mut [Lanes]) -> Self {
         let [head, frames, rows, shares, terms] = lengths(layout);
         let (head, rest) = memory.split_at_mut(head);
@@ -233,14 +233,14 @@ impl<'a> Block<'a> {
     }
 
     /// How many of the first rows a row is orthogonal to.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn earlier(&self, row: usize) -> usize {
         let [locked, driven, _] = self.layout.rows();
         if row < locked + driven { row } else { locked }
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn has(bits: u8, axis: usize) -> bool {
     bits >> axis & 1 != 0
 }

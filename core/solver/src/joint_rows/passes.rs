@@ -14,7 +14,7 @@ use crate::sweep::{JointAccess, JointPass, each_lane};
 /// The least response that still has a finite mass.
 const LEAST_RESPONSE: f32 = 1e-30;
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn bodies<S: Simd>(
     simd: S,
     access: &JointAccess<'_>,
@@ -62,12 +62,12 @@ pub(crate) struct Prepare<'a> {
 }
 
 impl JointPass for Prepare<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_joints(&self) -> bool {
         true
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -94,12 +94,12 @@ pub(crate) struct Push<'a> {
 }
 
 impl JointPass for Push<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_joints(&self) -> bool {
         false
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd>(
         &self,
         simd: S,
@@ -121,12 +121,12 @@ pub(crate) struct Relax<'a> {
 }
 
 impl JointPass for Relax<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_joints(&self) -> bool {
         self.last
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd>(
         &self,
         simd: S,

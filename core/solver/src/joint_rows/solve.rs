@@ -14,7 +14,7 @@ const MAX_ERROR: f32 = 0.5;
 
 impl Block<'_> {
     /// With `PUSH`, springs pull and errors are corrected. Without, only speeds are.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub(super) fn solve<S: Simd, const PUSH: bool>(
         &mut self,
         simd: S,
@@ -82,7 +82,7 @@ impl Block<'_> {
     }
 
     /// The driven rows are one spring, whose torque is limited by its length.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn solve_drive<S: Simd>(&mut self, simd: S, velocities: &mut [Spatial<S>; 2]) {
         let [locked, driven, _] = self.layout.rows();
         let [bias_rate, mass_scale, most] = &self.frames[0].drive.settings;
@@ -120,21 +120,21 @@ impl Block<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn trusted<S: Simd>(simd: S, error: f32x8<S>) -> f32x8<S> {
     let most = f32x8::splat(simd, MAX_ERROR);
     min(max(error, -most), most)
 }
 
 /// Stores a term's new impulse, and gives the change.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn replace<S: Simd>(simd: S, term: &mut Term, new: f32x8<S>) -> f32x8<S> {
     let change = new - term.impulse.load(simd);
     term.impulse.store(new);
     change
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn solve_spring<S: Simd>(simd: S, row: &Row, term: &mut Term, stop: f32x8<S>) -> f32x8<S> {
     let [bias_rate, mass_scale, target] = &term.settings;
     let bias = (row.error.load(simd) - target.load(simd)) * bias_rate.load(simd);
@@ -142,7 +142,7 @@ fn solve_spring<S: Simd>(simd: S, row: &Row, term: &mut Term, stop: f32x8<S>) ->
     replace(simd, term, new)
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn solve_motor<S: Simd>(simd: S, row: &Row, term: &mut Term, stop: f32x8<S>) -> f32x8<S> {
     let (speed, most) = (term.settings[0].load(simd), term.settings[1].load(simd));
     let wanted = term.impulse.load(simd) + (row.mass.load(simd) * speed - stop);
@@ -150,7 +150,7 @@ fn solve_motor<S: Simd>(simd: S, row: &Row, term: &mut Term, stop: f32x8<S>) -> 
 }
 
 /// One impulse serves both ends: it is positive at the least, and negative at the greatest.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn solve_limit<S: Simd, const PUSH: bool>(
     simd: S,
     timing: &Timing,

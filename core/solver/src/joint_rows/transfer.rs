@@ -52,7 +52,7 @@ macro_rules! write_field {
 
 impl Block<'_> {
     /// Reads all that stays the same for the step, and gives the locked and driven rows' impulses.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub(super) fn read<S: Simd>(
         &mut self,
         simd: S,
@@ -113,7 +113,7 @@ impl Block<'_> {
         impulses
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn read_frames<S: Simd>(&mut self, simd: S, access: &JointAccess<'_>, timing: &Timing) {
         let (frames, layout) = (&mut self.frames[0], self.layout);
         frames.built = frames.bases[0];
@@ -150,7 +150,7 @@ impl Block<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn read_terms<S: Simd>(&mut self, simd: S, access: &JointAccess<'_>, timing: &Timing) {
         let (layout, substep) = (self.layout, timing.substep);
         let mut terms = self.terms.iter_mut();
@@ -192,7 +192,7 @@ impl Block<'_> {
     }
 
     /// Impulses are kept as forces, so that a step of another length starts from the right ones.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub(super) fn write<S: Simd>(
         &self,
         simd: S,
@@ -248,7 +248,7 @@ impl Block<'_> {
 }
 
 /// As [`Softness`](crate::settings::Softness), in each lane.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn set_spring<S: Simd>(
     simd: S,
     term: &mut Term,

@@ -21,17 +21,17 @@ pub(crate) struct Bounce<'a> {
 }
 
 impl Pass for Bounce<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn used(_: usize) -> core::ops::Range<usize> {
         0..0
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_contacts(&self) -> bool {
         true
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -61,8 +61,9 @@ impl Pass for Bounce<'_> {
         let mut bounces = zero.simd_gt(zero);
         for (index, point) in points.iter().enumerate() {
             let approach = relative(&initial).dot(normal) + point.arms.speed(simd, &initial);
-            let touched = point.separation.load(simd).simd_lt(HIT_GAP)
-                | point.initial_separation.load(simd).simd_le(zero);
+            // A hard blow can leave a point a little way off again by the end of the step.
+            let closed = point.initial_separation.load(simd) + approach * self.timing.step;
+            let touched = point.separation.load(simd).simd_lt(HIT_GAP) | closed.simd_le(zero);
             let hit = bouncy & touched & approach.simd_lt(-self.timing.bounce_threshold);
             targets[index] = -restitution * approach;
             masses[index] = hit.select(point.mass.load(simd), zero);

@@ -24,7 +24,7 @@ pub(crate) struct Spatial<S: Simd> {
 impl<S: Simd> Spatial<S> {
     /// Zeroes each part that is far beyond any body's limits, or not a number. Joints between masses
     /// that `f32` cannot tell apart can amplify rounding, and this keeps it from overflowing.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn or_stopped(&self, simd: S) -> Self {
         let mut parts = [self.linear, self.angular];
         for (Wide3 { x, y, z }, most) in parts.iter_mut().zip([1e6, 1e14]) {
@@ -49,12 +49,12 @@ struct Arms([Lanes3; 2]);
 
 impl Arms {
     /// What the bodies' spins add to the row's relative speed.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn speed<S: Simd>(&self, simd: S, [a, b]: &[Spatial<S>; 2]) -> f32x8<S> {
         self.0[1].load(simd).dot(b.angular) - self.0[0].load(simd).dot(a.angular)
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn apply<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -68,7 +68,7 @@ impl Arms {
     }
 
     /// The speed that a unit impulse on `other` causes in this row, through spin.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn coupling<S: Simd, const ANCHORED: bool>(&self, simd: S, other: &Self) -> f32x8<S> {
         let through_b = self.0[1].load(simd).dot(other.0[1].load(simd));
         if ANCHORED {
@@ -139,7 +139,7 @@ struct Special {
 
 impl Rows {
     /// Where the rows of a plain batch lie, with or without its friction.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn bytes(points: usize, friction: bool) -> core::ops::Range<usize> {
         let start = match (friction, points) {
             (false, _) => core::mem::offset_of!(Self, inverse_masses),
@@ -150,7 +150,7 @@ impl Rows {
     }
 
     /// The change of linear speed along the normal that a unit impulse along it causes.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn along_normal<S: Simd>(&self, simd: S, special: bool) -> f32x8<S> {
         if special {
             self.special.along_normal.load(simd)
@@ -160,7 +160,7 @@ impl Rows {
     }
 
     /// Applies a linear impulse to the second body, and its opposite to the first.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn apply_linear<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -182,13 +182,13 @@ impl Rows {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 pub(crate) fn split<S: Simd>([x, y, z, w]: [f32x8<S>; 4]) -> (Wide3<S>, f32x8<S>) {
     (Wide3::new(x, y, z), w)
 }
 
 /// Keeps what is carried to the next step finite, whatever squeezed the contact or joint.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 pub(crate) fn bounded<S: Simd, const N: usize>(
     simd: S,
     mut forces: [f32x8<S>; N],
@@ -203,7 +203,7 @@ pub(crate) fn bounded<S: Simd, const N: usize>(
 }
 
 /// The second body's linear part, less the first's.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn relative<S: Simd>([a, b]: &[Spatial<S>; 2]) -> Wide3<S> {
     b.linear - a.linear
 }

@@ -31,7 +31,7 @@ struct Frames<S: Simd> {
 }
 
 impl<S: Simd> Frames<S> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn arms(&self, on_a: Wide3<S>, on_b: Wide3<S>) -> Arms {
         let [a, b] = &self.axes;
         let mut arms = Arms::default();
@@ -41,7 +41,7 @@ impl<S: Simd> Frames<S> {
     }
 
     /// The arms of a force along `direction`, at `anchor` from the second body's centre.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn arms_at(&self, anchor: Wide3<S>, direction: Wide3<S>) -> Arms {
         self.arms(
             (anchor + self.offset).cross(direction),
@@ -52,7 +52,7 @@ impl<S: Simd> Frames<S> {
 
 impl Prepare<'_> {
     /// The spin axes and the inverse masses of eight bodies.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn masses<S: Simd>(&self, simd: S, bodies: &[u32; 8]) -> ([Wide3<S>; 3], f32x8<S>) {
         let axes = each_lane!(lane => &self.frames[bodies[lane] as usize].axes);
         let (x, inverse_mass) = split(gather(simd, each_lane!(lane => &axes[lane][0])));
@@ -62,7 +62,7 @@ impl Prepare<'_> {
     }
 
     /// Fills in what a special batch has. It gives the least response that a linear row needs.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn special<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -99,12 +99,12 @@ impl Prepare<'_> {
 }
 
 impl Pass for Prepare<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_contacts(&self) -> bool {
         true
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -201,7 +201,7 @@ impl Pass for Prepare<'_> {
 }
 
 /// The mean of the points that touch. Also notes each point's distance from it.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn friction_center<S: Simd>(
     simd: S,
     rows: &mut Rows,
@@ -224,7 +224,7 @@ fn friction_center<S: Simd>(
 }
 
 /// Builds the two rows of sliding friction, applies their spin, and gives their linear impulse.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn prepare_slide<S: Simd, const ANCHORED: bool>(
     simd: S,
     rows: &mut Rows,
@@ -274,7 +274,7 @@ fn prepare_slide<S: Simd, const ANCHORED: bool>(
 }
 
 /// Two unit vectors at right angles to `normal` and to each other (Duff and others, 2017).
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn tangents<S: Simd>(simd: S, normal: Wide3<S>) -> [Wide3<S>; 2] {
     let Wide3 { x, y, z } = normal;
     let one = f32x8::splat(simd, 1.0);

@@ -14,17 +14,17 @@ pub(crate) struct Push<'a> {
 }
 
 impl Pass for Push<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn used(points: usize) -> core::ops::Range<usize> {
         Rows::bytes(points, false)
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_contacts(&self) -> bool {
         false
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -87,12 +87,12 @@ pub(crate) struct Relax<'a> {
 }
 
 impl Pass for Relax<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn uses_contacts(&self) -> bool {
         self.last
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn run<S: Simd, const ANCHORED: bool>(
         &self,
         simd: S,
@@ -159,7 +159,7 @@ impl Pass for Relax<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn solve_twist<S: Simd, const ANCHORED: bool>(
     simd: S,
     rows: &mut Rows,
@@ -185,7 +185,7 @@ fn solve_twist<S: Simd, const ANCHORED: bool>(
 }
 
 /// Applies the spin of sliding friction, and gives the change of impulse along each tangent.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn solve_slide<S: Simd, const ANCHORED: bool>(
     simd: S,
     special: bool,
@@ -232,7 +232,7 @@ fn solve_slide<S: Simd, const ANCHORED: bool>(
 }
 
 /// Impulses are kept as forces, so that a step of another length starts from the right ones.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn store_results<S: Simd>(simd: S, access: &mut Access<'_>, rows: &Rows, inverse_substep: f32) {
     let (zero, count) = (f32x8::splat(simd, 0.0), access.points());
     let slide = &rows.slide;

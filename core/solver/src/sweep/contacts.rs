@@ -24,7 +24,7 @@ const GRAIN: usize = 6;
 /// What a sweep does to each batch.
 pub(crate) trait Pass: Sync {
     /// The bytes of [`Rows`] that it works on.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn used(points: usize) -> core::ops::Range<usize> {
         Rows::bytes(points, true)
     }
@@ -67,7 +67,7 @@ impl Sweep<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn run_batches<S: Simd, P: Pass, const ANCHORED: bool>(
     simd: S,
     pass: &P,
@@ -126,28 +126,28 @@ pub(crate) struct Access<'a> {
 }
 
 impl Access<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn points(&self) -> usize {
         self.batch.points()
     }
 
     /// Whether each of its contacts has a body with locks, or a surface that moves.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn is_special(&self) -> bool {
         self.batch.is_special()
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn link(&self, lane: usize) -> usize {
         self.batch.links[lane] as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn bodies(&self, side: usize) -> &[u32; 8] {
         &self.batch.bodies[side]
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn state(&self, side: usize, lane: usize) -> &State {
         // SAFETY: see the type.
         unsafe {
@@ -158,7 +158,7 @@ impl Access<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn velocities<S: Simd>(&self, simd: S) -> [Spatial<S>; 2] {
         [
             spatial(simd, each_lane!(lane => &self.state(0, lane).velocity)),
@@ -166,7 +166,7 @@ impl Access<'_> {
         ]
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn displacements<S: Simd>(&self, simd: S) -> [Spatial<S>; 2] {
         [
             spatial(simd, each_lane!(lane => &self.state(0, lane).displacement)),
@@ -175,7 +175,7 @@ impl Access<'_> {
     }
 
     /// Writes the velocities of the bodies that the batch moves.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn set_velocities<S: Simd>(&mut self, simd: S, velocities: &[Spatial<S>; 2]) {
         if !self.anchored {
             self.set_side(simd, 0, &velocities[0]);
@@ -183,7 +183,7 @@ impl Access<'_> {
         self.set_side(simd, 1, &velocities[1]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn set_side<S: Simd>(&mut self, simd: S, side: usize, velocity: &Spatial<S>) {
         let halves = Halves::new(simd, velocity);
         for lane in 0..8 {
@@ -198,19 +198,19 @@ impl Access<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn contact(&self, lane: usize) -> &[[f32; 4]; 8] {
         // SAFETY: see the type.
         bytemuck::cast_ref(unsafe { &*self.shared.contacts.add(self.batch.items[lane] as usize) })
     }
 
     /// One row of four floats from each contact.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn contact_row<S: Simd>(&self, simd: S, row: usize) -> [f32x8<S>; 4] {
         gather(simd, each_lane!(lane => &self.contact(lane)[row]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn contact_mut(&mut self, lane: usize) -> &mut Contact {
         // SAFETY: see the type. `&mut self` keeps two lanes from being borrowed at once.
         unsafe { &mut *self.shared.contacts.add(self.batch.items[lane] as usize) }

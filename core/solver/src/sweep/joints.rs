@@ -78,7 +78,7 @@ impl JointSweep<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn run_batches<S: Simd>(
     simd: S,
     pass: &impl JointPass,
@@ -143,24 +143,24 @@ pub(crate) struct JointAccess<'a> {
 }
 
 impl JointAccess<'_> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn link(&self, lane: usize) -> usize {
         self.batch.links[lane] as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn joint(&self, lane: usize) -> &Joint {
         // SAFETY: see the type.
         unsafe { &*self.shared.joints.add(self.batch.items[lane] as usize) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn joint_mut(&mut self, lane: usize) -> &mut Joint {
         // SAFETY: see the type. `&mut self` keeps two lanes from being borrowed at once.
         unsafe { &mut *self.shared.joints.add(self.batch.items[lane] as usize) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn frame(&self, side: usize, lane: usize) -> &Frame {
         // SAFETY: see the type.
         unsafe {
@@ -171,7 +171,7 @@ impl JointAccess<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn state(&self, side: usize, lane: usize) -> &State {
         // SAFETY: see the type.
         unsafe {
@@ -183,13 +183,13 @@ impl JointAccess<'_> {
     }
 
     /// The second body's translation so far, less the first's.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn parted<S: Simd>(&self, simd: S) -> Wide3<S> {
         spatial(simd, each_lane!(lane => &self.state(1, lane).displacement)).linear
             - spatial(simd, each_lane!(lane => &self.state(0, lane).displacement)).linear
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn velocities<S: Simd>(&self, simd: S) -> [Spatial<S>; 2] {
         [
             spatial(simd, each_lane!(lane => &self.state(0, lane).velocity)),
@@ -197,7 +197,7 @@ impl JointAccess<'_> {
         ]
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn unconstrained<S: Simd>(&self, simd: S) -> [Spatial<S>; 2] {
         [
             spatial(simd, each_lane!(lane => &self.frame(0, lane).unconstrained)),
@@ -205,20 +205,20 @@ impl JointAccess<'_> {
         ]
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn set_velocities<S: Simd>(&mut self, simd: S, [a, b]: &[Spatial<S>; 2]) {
         self.set_side::<S, false>(simd, 0, a);
         self.set_side::<S, false>(simd, 1, b);
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     pub fn set_unconstrained<S: Simd>(&mut self, simd: S, [a, b]: &[Spatial<S>; 2]) {
         self.set_side::<S, true>(simd, 0, a);
         self.set_side::<S, true>(simd, 1, b);
     }
 
     /// Writes to the bodies of one side, if the batch moves them.
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn set_side<S: Simd, const UNCONSTRAINED: bool>(
         &mut self,
         simd: S,

@@ -15,7 +15,7 @@ use crate::rows::Spatial;
 const AHEAD: usize = 2;
 
 /// Asks for the first `bytes` of each of some items.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 fn prefetch_each<S: Simd, T>(simd: S, items: *const T, indices: &[u32], bytes: usize) {
     for &index in indices {
         prefetch(simd, items.wrapping_add(index as usize), bytes);
@@ -34,7 +34,7 @@ macro_rules! each_lane {
 pub(crate) use each_lane;
 
 /// Transposes the linear and angular halves of eight bodies.
-#[inline(always)]
+#[cfg_attr(simd, inline(always))]
 pub(crate) fn spatial<S: Simd>(simd: S, bodies: [&Lanes; 8]) -> Spatial<S> {
     let halves = each_lane!(lane => bytemuck::cast_ref::<Lanes, [[f32; 4]; 2]>(bodies[lane]));
     let [x, y, z, _] = gather(simd, each_lane!(lane => &halves[lane][0]));
@@ -49,7 +49,7 @@ pub(crate) fn spatial<S: Simd>(simd: S, bodies: [&Lanes; 8]) -> Spatial<S> {
 struct Halves<S: Simd>([[f32x4<S>; 8]; 2]);
 
 impl<S: Simd> Halves<S> {
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn new(simd: S, Spatial { linear, angular }: &Spatial<S>) -> Self {
         let zero = f32x8::splat(simd, 0.0);
         Self([
@@ -58,7 +58,7 @@ impl<S: Simd> Halves<S> {
         ])
     }
 
-    #[inline(always)]
+    #[cfg_attr(simd, inline(always))]
     fn store(&self, lane: usize, body: &mut Lanes) {
         self.0[0][lane].store_slice(&mut body.0[..4]);
         self.0[1][lane].store_slice(&mut body.0[4..]);
