@@ -13,7 +13,21 @@ pub struct Pool<T> {
     free: Vec<u32>,
 }
 
-crate::reusing_clone!(Pool<T> { values, free });
+/// A copy has room to free every slot too, so neither a removal nor the next copy allocates.
+impl<T: Clone> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        let mut pool = Self::new();
+        pool.clone_from(self);
+        pool
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.values.clone_from(&source.values);
+        self.free.clear();
+        self.free.reserve(self.values.len());
+        self.free.extend_from_slice(&source.free);
+    }
+}
 
 impl<T> Pool<T> {
     /// An empty pool.

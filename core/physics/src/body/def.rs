@@ -33,7 +33,7 @@ pub struct BodyDef {
     pub locks: Locks,
     /// Whether it tumbles as a free body that is not round does. By default it does.
     pub gyroscopic: bool,
-    /// Whether it is swept against moving bodies, and not only against static ones.
+    /// Whether it is swept against dynamic bodies, and not only against the others.
     pub bullet: bool,
     /// Whether it may fall asleep. By default it may.
     pub can_sleep: bool,

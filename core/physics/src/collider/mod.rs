@@ -10,7 +10,7 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 use sinew_bvh::LeafId;
 use sinew_collide::{Primitive, Shape, ShapeView};
-use sinew_math::{Aabb, Pose, Transform, Vec3};
+use sinew_math::{Aabb, Pose, Transform, Vec3, max, min};
 use sinew_state::SharedTable;
 
 pub use def::{ColliderDef, Filter, Response};
@@ -249,6 +249,11 @@ pub(crate) fn thickness(shape: &ShapeView<'_>) -> f32 {
     if shape.is_convex() {
         shape.inner_radius()
     } else {
-        0.1 * shape.bounds(&Pose::IDENTITY).size().max_element()
+        // A mesh has no inner radius. A door is as thick as it looks, and a sheet counts as a centimetre.
+        let size = shape.bounds(&Pose::IDENTITY).size();
+        min(
+            0.1 * size.max_element(),
+            max(0.5 * size.min_element(), 0.005),
+        )
     }
 }

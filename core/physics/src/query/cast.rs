@@ -14,6 +14,8 @@ use crate::{ColliderView, Error};
 
 /// No collider is further than this from a position that is in range.
 const LONGEST_RAY: f32 = 8.0 * MAX_POSITION as f32;
+/// Metres of a ray that are traced first.
+const FIRST_STRETCH: f32 = 4_096.0;
 /// Metres by which a cast shape may stop short.
 const CAST_TOLERANCE: f32 = 0.001;
 
@@ -122,37 +124,45 @@ impl<F: Fn(ColliderView<'_>) -> bool> Query<'_, F> {
             .ok_or(Error::Direction)?
             .as_vec3();
 
-        let mut limit = min(max_distance, LONGEST_RAY);
-        for tree in self.trees() {
-            // The trees are `f32`, so the ray goes through them as a box that holds its rounding.
-            let bounds = tree.total_bounds();
-            let across =
-                bounds.center().as_dvec3().distance(origin) as f32 + bounds.size().length();
-            let length = min(limit, across) * (1.0 + 1e-6) + 1e-6;
-            let start = Aabb::enclosing(origin, origin).grown(4.0 * f32::EPSILON * length);
-            let visit = |leaf: sinew_bvh::Hit<Aabb>| {
-                if let Some(view) = self.admit(leaf.index)
-                    && let Some(hit) = view
-                        .shape()
-                        .cast_ray(&view.pose(), origin, direction, limit)
-                {
-                    let position = origin + direction.as_dvec3() * f64::from(hit.distance);
-                    limit = min(
-                        visit(Hit::new(
-                            view,
-                            hit.triangle,
-                            hit.distance,
-                            position,
-                            hit.normal,
-                        )),
-                        limit,
-                    );
-                }
-                min(limit / length * (1.0 + 1e-6), 1.0)
-            };
-            tree.visit_sweep(&start, direction * length, visit)
-                .map_err(|_| Error::Direction)?;
+        // The trees are `f32`, so the ray goes through them as a box that holds its rounding. That
+        // grows with the distance, so a long ray goes in stretches, of which the near ones are thin.
+        let (mut limit, mut from, mut reach) = (min(max_distance, LONGEST_RAY), 0.0, FIRST_STRETCH);
+        loop {
+            let (to, start) = (
+                min(reach, limit),
+                origin + direction.as_dvec3() * f64::from(from),
+            );
+            let length = (to - from) + 1e-6 * (to + 1.0);
+            let start = Aabb::enclosing(start, start).grown(4.0 * f32::EPSILON * to);
+            for tree in self.trees() {
+                let visit = |leaf: sinew_bvh::Hit<Aabb>| {
+                    if let Some(view) = self.admit(leaf.index)
+                        && let Some(hit) =
+                            view.shape()
+                                .cast_ray(&view.pose(), origin, direction, min(limit, to))
+                        && (hit.distance > from || from == 0.0)
+                    {
+                        let position = origin + direction.as_dvec3() * f64::from(hit.distance);
+                        limit = min(
+                            visit(Hit::new(
+                                view,
+                                hit.triangle,
+                                hit.distance,
+                                position,
+                                hit.normal,
+                            )),
+                            limit,
+                        );
+                    }
+                    min((limit * (1.0 + 1e-6) - from) / length * (1.0 + 1e-6), 1.0)
+                };
+                tree.visit_sweep(&start, direction * length, visit)
+                    .map_err(|_| Error::Direction)?;
+            }
+            if limit <= to {
+                return Ok(());
+            }
+            (from, reach) = (to, 64.0 * to);
         }
-        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use sinew_jobs::MAX_THREADS;
 use sinew_math::{DVec3, Pose, Rotation, Vec3, max, sqrt};
 use sinew_solver::Motion;
+use sinew_state::BitSet;
 
 use super::sweep::{self, Bullets, FAST};
 use super::{Members, Solve, Step, per_thread};
@@ -44,7 +45,13 @@ pub(crate) struct Advance {
 }
 
 impl Advance {
-    pub(super) fn run(&mut self, state: &mut State, solve: &Solve, step: &mut Step<'_, '_>) {
+    pub(super) fn run(
+        &mut self,
+        state: &mut State,
+        solve: &Solve,
+        sunk: &BitSet,
+        step: &mut Step<'_, '_>,
+    ) {
         let (seconds, hooks, outcomes) = (step.seconds, step.hooks, &mut self.outcomes);
         outcomes.reserve(state.bodies.slot_count().saturating_sub(outcomes.len()));
         outcomes.resize(solve.bodies.len(), Outcome::default());
@@ -52,13 +59,20 @@ impl Advance {
             .for_each_chunk(outcomes, GRAIN, |start, outcomes| {
                 for (place, outcome) in (start..).zip(outcomes) {
                     if let Some(motion) = solve.solver.motion(place + 1) {
-                        *outcome = work_out(
-                            state,
-                            hooks,
-                            &state.bodies[solve.bodies[place]],
-                            &motion,
-                            seconds,
-                        );
+                        let (slot, body) =
+                            (solve.bodies[place], &state.bodies[solve.bodies[place]]);
+                        *outcome = work_out(state, hooks, body, &motion, seconds);
+                        if sunk.contains(slot) {
+                            let translation = sweep::keep_in_front(
+                                state,
+                                body,
+                                &outcome.turned,
+                                outcome.translation,
+                            );
+                            if translation != outcome.translation {
+                                (outcome.translation, outcome.travel) = (translation, FAR);
+                            }
+                        }
                     }
                 }
             });
@@ -144,6 +158,13 @@ fn settle(body: &mut Body, outcome: &Outcome, seconds: f32) {
         outcome.turned.rotation,
     );
     (body.velocity, body.angular_velocity) = (outcome.velocity, outcome.angular_velocity);
+    if body.pose.position != position {
+        body.velocity = Vec3::select(
+            body.pose.position.cmpeq(position),
+            body.velocity,
+            Vec3::ZERO,
+        );
+    }
     (body.force, body.torque) = (Vec3::ZERO, Vec3::ZERO);
     body.rest = if outcome.at_rest {
         body.rest + seconds

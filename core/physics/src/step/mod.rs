@@ -149,7 +149,8 @@ impl Stages {
             self.report.run(state, &self.solve, step);
         });
         stage!(step.hooks, Advance, {
-            self.advance.run(state, &self.solve, step);
+            self.advance
+                .run(state, &self.solve, &self.narrowphase.sunk, step);
         });
         stage!(step.hooks, Sleep, {
             joints::break_overloaded(state, &mut self.sleep, &mut self.joints, step.events);

@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use sinew_state::BitSet;
+
 use super::test_pair::{Tester, Verdict};
 use super::{Members, Sleep, Step, per_thread, prepare};
 use crate::contacts::Pair;
@@ -25,6 +27,8 @@ pub(super) struct Narrowphase {
     members: Members,
     testers: Vec<Tester>,
     begins: Vec<Begin>,
+    /// The slots of the bodies that this step found sunk into a static mesh.
+    pub sunk: BitSet,
 }
 
 impl Narrowphase {
@@ -37,6 +41,11 @@ impl Narrowphase {
                 test_span(state, hooks, blocks, span, tester);
             });
         state.graph.pairs = pairs;
+        self.sunk.clear();
+        self.sunk.set(state.bodies.slot_count() as u32, false);
+        for &body in testers.iter().flat_map(|tester| &tester.sunk) {
+            self.sunk.set(body, true);
+        }
 
         // Colours are freed first and taken in the order of ids, so slots cannot affect them.
         for (index, tester) in (0..).zip(&*testers) {

@@ -7,6 +7,7 @@
 use alloc::vec::Vec;
 
 use sinew_math::Vec3;
+use sinew_solver::Axis;
 
 use super::{Solve, prepare};
 use crate::contacts::STALE;
@@ -14,6 +15,8 @@ use crate::state::State;
 
 /// Islands are looked for in one step out of this many.
 const INTERVAL: u64 = 4;
+/// A body that is slower than this share of the belt or motor that drives it has stalled.
+const STALLED: f32 = 0.1;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sleep {
@@ -44,6 +47,8 @@ impl Sleep {
             return;
         }
 
+        self.keep_driven_awake(state, solve);
+
         // Index 0 in a link is something still, which joins nothing.
         let contacts = solve.links.iter().map(|link| link.bodies);
         let joints = solve.joint_links.iter().map(|link| link.bodies);
@@ -55,6 +60,42 @@ impl Sleep {
             if self.root(index) != 0 {
                 rest(state, slot);
             }
+        }
+    }
+
+    /// A belt or a motor may be slower than rest. What keeps pace with one stays awake, and what has
+    /// stalled may sleep.
+    fn keep_driven_awake(&mut self, state: &State, solve: &Solve) {
+        let mut keep_if_moving = |indices: [u32; 2], linear: f32, angular: f32| {
+            for index in indices.into_iter().filter(|&index| index != 0) {
+                let body = &state.bodies[solve.bodies[index as usize - 1]];
+                let keeps_pace =
+                    |velocity: Vec3, speed: f32| speed > 0.0 && velocity.length() > STALLED * speed;
+                if keeps_pace(body.velocity, linear) || keeps_pace(body.angular_velocity, angular) {
+                    self.parents[index as usize] = 0;
+                }
+            }
+        };
+        for link in solve
+            .links
+            .iter()
+            .filter(|link| link.surface_velocity != Vec3::ZERO)
+        {
+            keep_if_moving(link.bodies, link.surface_velocity.length(), 0.0);
+        }
+        for link in &solve.joint_links {
+            let def = &state.joints.defs[link.joint as usize];
+            let speed = |axes: &[Axis]| {
+                axes.iter()
+                    .filter_map(|axis| axis.motor)
+                    .map(|motor| motor.speed.abs())
+                    .sum::<f32>()
+            };
+            keep_if_moving(
+                link.bodies,
+                speed(&def.linear) + speed(&[def.distance]),
+                speed(&def.angular),
+            );
         }
     }
 

@@ -1,4 +1,5 @@
-//! Continuous collision: fast bodies stop where they meet static ones, and bullets where they meet any.
+//! Continuous collision: fast bodies stop where they meet static and kinematic ones, and bullets
+//! where they meet any.
 //!
 //! A body is left a little sunk in, with its velocity. The next step finds the contact and solves it.
 
@@ -12,6 +13,7 @@ use super::advance::{FAR, Outcome};
 use super::{Solve, Step, prepare};
 use crate::broadphase::Moves;
 use crate::collider::{Collider, thickness};
+use crate::contacts::CONTACT_MARGIN;
 use crate::state::State;
 use crate::{Body, BodyKind, Hooks, Response};
 
@@ -19,6 +21,10 @@ use crate::{Body, BodyKind, Hooks, Response};
 pub(super) const FAST: f32 = 0.5;
 /// A sweep uses the shape less this share of its thickness, so that what it slides on is missed.
 const SKIN: f32 = 0.25;
+/// A shape that is sunk into a mesh keeps its centre this share of its thickness in front of it.
+const CENTER_CLEARANCE: f32 = 0.1;
+/// Metres. The box of a body that moves further in a step is stretched over its path.
+const MOST_DRIFT: f32 = 0.25;
 
 /// The share of `translation` that a body can go from `start` without sinking into a static one.
 pub(super) fn free_share(
@@ -49,6 +55,70 @@ pub(super) fn free_share(
         );
     }
     share
+}
+
+/// `translation`, less whatever would take a centre through a mesh that its shape is sunk into.
+///
+/// A long, thin body that lands on one end sinks deep at the other, too slowly to be swept. Once
+/// its centre were past a triangle, it would be pushed out at the back.
+pub(super) fn keep_in_front(state: &State, body: &Body, turned: &Pose, translation: Vec3) -> Vec3 {
+    let mut worst: Option<(f32, [(u32, u32); 2], Vec3)> = None;
+    for collider in state.colliders_of(body) {
+        let shape = collider.view(&state.shared);
+        let (center, clearance) = (
+            collider.pose.to_world(shape.centroid()),
+            CENTER_CLEARANCE * thickness(&shape),
+        );
+        let way = (collider
+            .placed_on(turned, body.mass.center)
+            .0
+            .to_world(shape.centroid())
+            - center)
+            .as_vec3()
+            + translation;
+        for (pair, _) in state
+            .graph
+            .pairs_of(collider)
+            .filter(|&(pair, _)| state.has_contact(pair))
+        {
+            let [mesh, _] = state.colliders_of_pair(pair);
+            let surface = mesh.view(&state.shared);
+            if shape.is_convex()
+                && !surface.is_convex()
+                && mesh.kind == BodyKind::Static
+                && let Some(near) =
+                    surface.nearest_point(&mesh.pose, center, way.length() + clearance)
+            {
+                let short = min(near.distance, clearance) - near.distance - way.dot(near.normal);
+                let key = state.pair_key(pair);
+                if short > 0.0 && worst.is_none_or(|worst| (short, key) > (worst.0, worst.1)) {
+                    worst = Some((short, key, near.normal));
+                }
+            }
+        }
+    }
+    worst.map_or(translation, |(short, _, normal)| {
+        translation + Vec3::select(body.locks.linear.into(), Vec3::ZERO, normal * short)
+    })
+}
+
+/// Whether the narrowphase has seen two colliders meet in this step, and let them pass.
+fn are_passing(state: &State, still: &Collider, moving: &Collider) -> bool {
+    let is_theirs = |pair: u32| {
+        state
+            .colliders_of_pair(pair)
+            .iter()
+            .any(|collider| collider.key == still.key)
+    };
+    let touch = state
+        .graph
+        .pairs_of(moving)
+        .any(|(pair, _)| is_theirs(pair) && state.has_contact(pair));
+    let (obstacle, shape) = (still.view(&state.shared), moving.view(&state.shared));
+    !touch
+        && obstacle
+            .separation(&still.pose, shape, &moving.pose, CONTACT_MARGIN)
+            .is_some()
 }
 
 /// Shows `visit` each collider whose box a moving box touches.
@@ -95,6 +165,8 @@ fn impact(
         let by_ball = obstacle.sweep_inside(&still.pose, ball, &center, travel, 0.0);
         share = share.into_iter().chain(by_ball).reduce(min);
     }
+    let share = share
+        .filter(|_| still.is_plain() && moving.is_plain() || !are_passing(state, still, moving));
     share.filter(|_| {
         let slots = [still, moving].map(|collider| {
             state
@@ -109,7 +181,7 @@ fn impact(
     })
 }
 
-/// An awake bullet, and how far it gets if something stops it.
+/// A bullet or a fast body, and how far it gets if something stops it.
 #[derive(Clone, Copy, Debug)]
 struct Shot {
     slot: u32,
@@ -122,7 +194,8 @@ pub(super) struct Bullets {
 }
 
 impl Bullets {
-    /// Sweeps each bullet against the bodies that move, as those move.
+    /// Sweeps each bullet against the bodies that move, as those move, and each other fast body
+    /// against the kinematic ones.
     pub fn run(
         &mut self,
         state: &mut State,
@@ -142,14 +215,32 @@ impl Bullets {
             slot,
             stopped: None,
         }));
+        let any_bullet = !self.shots.is_empty();
+        if state.broadphase.kinematic > 0 {
+            let fast = solve
+                .bodies
+                .iter()
+                .zip(&*outcomes)
+                .filter(|(_, outcome)| outcome.fast)
+                .map(|(&slot, _)| slot);
+            let others = fast
+                .filter(|&slot| state.bodies[slot].is_dynamic() && !state.bullets.contains(slot));
+            self.shots.extend(others.map(|slot| Shot {
+                slot,
+                stopped: None,
+            }));
+        }
         if self.shots.is_empty() {
             return;
         }
 
-        // A fast body's box is stretched over its path. For the slow ones, bullets look wider.
+        // A swift body's box is stretched over its path. For the rest, shots look a little wider.
         let mut drift = 0.0;
         for (&slot, outcome) in solve.bodies.iter().zip(&*outcomes) {
-            if outcome.fast {
+            let way = outcome.translation.abs().max_element();
+            if way <= MOST_DRIFT {
+                drift = max(way, drift);
+            } else if any_bullet || !state.bodies[slot].is_dynamic() {
                 state.for_each_collider(slot, |state, slot| {
                     let collider = &mut state.colliders[slot];
                     let path = collider
@@ -160,8 +251,6 @@ impl Bullets {
                         moves.set(slot, collider, collider.fat_bounds.union(&path));
                     }
                 });
-            } else {
-                drift = max(outcome.translation.abs().max_element(), drift);
             }
         }
         state.broadphase.commit(BodyKind::Dynamic, moves);
@@ -193,7 +282,7 @@ struct Range<'a> {
     hooks: &'a dyn Hooks,
     solve: &'a Solve,
     outcomes: &'a [Outcome],
-    /// The furthest that a body which is not fast moves along any axis.
+    /// The furthest that a body whose box was not stretched moves along any axis.
     drift: f32,
 }
 
@@ -218,6 +307,9 @@ impl Range<'_> {
                 .bounds(&collider.pose)
                 .grown(self.drift);
             along(state, &state.broadphase.moving, &bounds, own, |other| {
+                if !body.bullet && other.kind == BodyKind::Dynamic {
+                    return;
+                }
                 let theirs = self
                     .outcome(other.body)
                     .map_or(Vec3::ZERO, |outcome| outcome.translation);

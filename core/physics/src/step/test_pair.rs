@@ -27,6 +27,8 @@ const CREASED_SHARE: f32 = 0.1;
 const SAME_CONTACT: f32 = 0.9;
 /// The cosine within which a contact that bears load is the one that was already found to be real.
 const UNCHANGED: f32 = 0.999_999;
+/// A shape that overlaps a mesh by this share of its thickness is sunk into it.
+const SUNK_SHARE: f32 = 0.25;
 /// Metres within which a sensor measures how far off a collider is.
 const SENSOR_REACH: f32 = 0.25;
 
@@ -53,6 +55,8 @@ pub(super) struct Tester {
     /// For the neighbours at a seam.
     second_finder: Contacts,
     pub tested: usize,
+    /// The slots of bodies that are sunk into a mesh, once for each pair.
+    pub sunk: Vec<u32>,
     pub verdicts: Vec<(u32, Verdict)>,
     pub contacts: Vec<Contact>,
     pub details: Vec<Details>,
@@ -69,6 +73,7 @@ impl Tester {
         let contacts = state.graph.contacts.slots().len();
         self.tested = 0;
         prepare(&mut self.verdicts, state.graph.pairs.slots().len());
+        prepare(&mut self.sunk, contacts);
         prepare(&mut self.contacts, contacts);
         prepare(&mut self.details, contacts);
         self.finder.reserve(triangles);
@@ -163,6 +168,18 @@ impl Tester {
             pair.slack = share * min(RECYCLE_SHARE * thinnest, CONTACT_MARGIN);
         } else if !plain {
             passing = self.judge(state, hooks, colliders, first, was_passing);
+        }
+
+        if a.kind == BodyKind::Static && !shapes[0].is_convex() && shapes[1].is_convex() {
+            let deep = -SUNK_SHARE * shapes[1].inner_radius();
+            if self.contacts[first..]
+                .iter()
+                .flat_map(|contact| &contact.points)
+                .any(|point| point.separation < deep)
+            {
+                pair.slack = 0.0;
+                self.sunk.push(b.body);
+            }
         }
 
         for old in graph.contacts_from(pair.first_contact) {

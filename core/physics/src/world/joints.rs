@@ -8,7 +8,7 @@ use crate::{BodyId, Error, JointId, JointView};
 /// Each change wakes the joint's bodies.
 impl World {
     /// Joins two bodies, under the id with the lowest free index. To fasten a body to the world,
-    /// join it to a static one, which needs no collider.
+    /// join it to a static one nearby, which needs no collider. Anchors are `f32`, so far ones are coarse.
     ///
     /// # Errors
     ///

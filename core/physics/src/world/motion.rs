@@ -100,7 +100,7 @@ impl World {
     ///
     /// If the id is stale, the body is static or a character, or the velocity is NaN or too great.
     pub fn set_velocity(&mut self, id: BodyId, velocity: impl Into<Vec3>) -> Result<(), Error> {
-        self.set_velocities(id, velocity.into(), self.body(id)?.angular_velocity)
+        self.set_velocities(id, velocity.into(), self.own_velocities(id)?.1)
     }
 
     /// Sets a body's angular velocity, and wakes it.
@@ -113,7 +113,7 @@ impl World {
         id: BodyId,
         angular_velocity: impl Into<Vec3>,
     ) -> Result<(), Error> {
-        self.set_velocities(id, self.body(id)?.velocity, angular_velocity.into())
+        self.set_velocities(id, self.own_velocities(id)?.0, angular_velocity.into())
     }
 
     /// Pushes a body's centre of mass throughout the next step, in newtons.
@@ -208,6 +208,16 @@ impl World {
                 self.stages.sleep.stir(&mut self.state, slot);
             }
         }
+    }
+
+    /// A body's velocities, but for those that only take it to a target.
+    fn own_velocities(&self, id: BodyId) -> Result<(Vec3, Vec3), Error> {
+        let body = self.body(id)?;
+        Ok(if body.target.get().is_some() {
+            (Vec3::ZERO, Vec3::ZERO)
+        } else {
+            (body.velocity, body.angular_velocity)
+        })
     }
 
     fn push(&mut self, id: BodyId, wrench: Wrench) -> Result<(), Error> {

@@ -191,3 +191,13 @@ fn a_body_that_changes_kind_holds_falls_and_moves_on_as_its_new_kind_does() {
     assert_near(height(&world, 2), 2.5, 0.01);
     world.validate().unwrap();
 }
+
+#[test]
+fn a_spin_given_after_a_target_does_not_keep_the_speed_that_reached_it() {
+    let (mut world, ids) = world_of(&[BodyDef::kinematic()]);
+    world.set_target(ids[0], Pose::at(DVec3::X)).unwrap();
+    run(&mut world, 1);
+    world.set_angular_velocity(ids[0], Vec3::Y).unwrap();
+    run(&mut world, 9);
+    assert_eq!(world.body(ids[0]).unwrap().position(), DVec3::X);
+}

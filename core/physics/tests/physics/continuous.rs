@@ -1,8 +1,12 @@
 //! Fast bodies and bullets.
 
-use sinew_physics::{BodyDef, ColliderDef, ConvexHull, DVec3, Rotation, Settings, Shape, Vec3};
+use sinew_physics::math::Random;
+use sinew_physics::{
+    BodyDef, BodyKind, ColliderDef, ConvexHull, DVec3, Rotation, Serial, Settings, Shape,
+    TriangleMesh, Vec3,
+};
 
-use crate::scenes::{assert_near, body, run, terrain, world_with};
+use crate::scenes::{assert_near, body, run, terrain, world_of, world_with};
 
 fn weightless() -> Settings {
     Settings::default().with_gravity(Vec3::ZERO)
@@ -119,4 +123,43 @@ fn a_bullet_is_not_stopped_by_sensors_by_what_it_ignores_or_by_what_flies_beside
     );
     run(&mut world, 6);
     assert_near(world.body(ids[0]).unwrap().position().x, 25.0, 1e-4);
+}
+
+#[test]
+fn thin_bodies_dropped_any_way_up_stay_on_a_sheet_whether_it_is_static_or_kinematic() {
+    let corners = sinew_physics::math::Aabb::from_center(Vec3::ZERO, [1.0, 0.025, 0.5]).corners();
+    let faces = [
+        [0, 2, 3, 1],
+        [4, 5, 7, 6],
+        [0, 1, 5, 4],
+        [2, 6, 7, 3],
+        [0, 4, 6, 2],
+        [1, 3, 7, 5],
+    ];
+    let triangles = faces.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
+    let door = TriangleMesh::new(DVec3::ZERO, &corners, triangles.as_flattened(), &Serial).unwrap();
+    let cases = [
+        (BodyKind::Static, Shape::cuboid([1.0, 0.025, 0.15]), 300),
+        (BodyKind::Static, Shape::cone(0.1, 0.5), 300),
+        (BodyKind::Static, Shape::cylinder(0.3, 0.02), 300),
+        (BodyKind::Static, door.into(), 20),
+        (BodyKind::Kinematic, Shape::sphere(0.05), 20),
+    ];
+    let mut random = Random::new(5);
+    let lost = cases.map(|(kind, shape, drops)| {
+        let sheet = BodyDef::new(kind).with_collider(terrain(1, 200.0, |_, _| 0.0));
+        let falls_through = |_: &u32| {
+            let def = body([3.0, random.range(1.2, 10.0).into(), -9.0], shape.clone());
+            let rotation = if shape.view().is_convex() {
+                random.rotation()
+            } else {
+                Rotation::IDENTITY
+            };
+            let (mut world, ids) = world_of(&[sheet.clone(), def.with_rotation(rotation)]);
+            run(&mut world, 200);
+            world.body(ids[1]).unwrap().center_of_mass().y < 0.0
+        };
+        (0..drops).filter(falls_through).count()
+    });
+    assert_eq!(lost, [0; 5]);
 }

@@ -57,3 +57,20 @@ fn a_step_allocates_only_just_after_a_count_has_set_a_record() {
     }
     assert!(quiet_steps > 200, "{quiet_steps}");
 }
+
+#[test]
+fn a_snapshot_allocates_nothing_while_the_world_empties() {
+    let bodies: Vec<_> = (0..200)
+        .map(|x| cube([2.0 * f64::from(x), 0.0, 0.0]))
+        .collect();
+    let (mut world, ids) = world_of(&bodies);
+    run(&mut world, 1);
+    let mut snapshot = world.snapshot();
+    for id in ids {
+        world.remove_body(id).unwrap();
+        assert_eq!(
+            measure(|| world.snapshot_into(&mut snapshot)).count_total,
+            0
+        );
+    }
+}

@@ -163,3 +163,25 @@ fn the_host_is_told_of_each_stage_in_order() {
     run_with(&mut World::new(), 1, &log);
     assert_eq!(log.0.into_inner().unwrap(), Stage::ALL);
 }
+
+#[test]
+fn a_fast_body_goes_on_through_what_lets_it_pass() {
+    for for_good in [false, true] {
+        let edit = |contact: &mut ContactEdit<'_>| {
+            if for_good {
+                contact.pass_through();
+            } else {
+                contact.discard();
+            }
+        };
+        let (mut world, ids) =
+            world_of(&[hooked_floor(), body([0.0, 3.0, 0.0], Shape::sphere(0.1))]);
+        run_with(&mut world, 90, &Edit(edit));
+        assert!(world.body(ids[1]).unwrap().position().y < -6.0);
+    }
+    let one_way = ColliderDef::new(Shape::cuboid([1.0; 3])).with_response(Response::OneWay);
+    let thrown = body([2.0, 0.6, 0.0], Shape::sphere(0.1)).with_velocity([-5.0, 0.0, 0.0]);
+    let (mut world, ids) = world_of(&[BodyDef::fixed().with_collider(one_way), thrown]);
+    run_with(&mut world, 60, &());
+    assert!(world.body(ids[1]).unwrap().position().x < -2.7);
+}

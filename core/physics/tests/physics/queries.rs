@@ -246,3 +246,25 @@ fn masks_sensors_and_exclusions_pick_what_a_query_sees() {
         .cast_shape(&terrain(1, 1.0, |_, _| 0.0), &Pose::IDENTITY, Vec3::X);
     assert_eq!(concave, Err(Error::ConcaveCast));
 }
+
+#[test]
+fn an_endless_ray_over_a_plane_stays_thin_and_finds_far_things_once() {
+    let ball = |position: [f64; 3]| {
+        BodyDef::fixed()
+            .with_position(position)
+            .with_collider(Shape::sphere(0.4))
+    };
+    let mut bodies = vec![BodyDef::fixed().with_collider(Shape::plane())];
+    bodies.extend((-9..9).map(|x| ball([x.into(), 1.0, 0.0])));
+    bodies.extend([4_096.0, 4_096.4, 9_000.0, 300_000.0].map(|y| ball([0.0, y, 0.0])));
+    let (world, _) = world_of(&bodies);
+    let (asked, mut hits) = (std::cell::Cell::new(0), Vec::new());
+    let query = world
+        .query()
+        .with_filter(|_| asked.replace(asked.get() + 1) < u32::MAX);
+    query
+        .cast_ray_all([0.0, 0.1, 0.0], Vec3::Y, f32::INFINITY, &mut hits)
+        .unwrap();
+    assert_eq!(hits.len(), 5);
+    assert!(asked.get() <= 8, "{asked:?}");
+}

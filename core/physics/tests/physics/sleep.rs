@@ -1,6 +1,6 @@
 //! Islands that sleep and wake.
 
-use sinew_physics::{BodyDef, BodyId, Pose, Shape, World};
+use sinew_physics::{BodyDef, BodyId, ColliderDef, JointDef, Pose, Shape, Vec3, World};
 
 use crate::scenes::{assert_near, body, cube, ground, run, sleepless, terrain, world_of};
 
@@ -116,4 +116,27 @@ fn sleeping_bodies_keep_every_bit_until_the_settings_wake_them() {
     world.set_settings(sleepless()).unwrap();
     run(&mut world, 90);
     assert_eq!(world.counts().awake_bodies, 4);
+}
+
+#[test]
+fn a_slow_motor_or_belt_keeps_its_body_awake_until_it_stalls() {
+    let belt =
+        ColliderDef::new(Shape::cuboid([9.0, 0.5, 1.0])).with_surface_velocity([0.04, 0.0, 0.0]);
+    let (mut world, ids) = world_of(&[
+        BodyDef::fixed()
+            .with_position([0.0, -0.5, 0.0])
+            .with_collider(belt),
+        cube([0.0, 0.5, 0.0]),
+        BodyDef::dynamic()
+            .with_position([0.0, 4.5, 0.0])
+            .with_collider(Shape::cuboid([0.1; 3])),
+    ]);
+    let hinge = JointDef::hinge([Vec3::Y * 5.0, Vec3::ZERO], [Vec3::Y; 2]).with_motor(0.25, 100.0);
+    let hinge = world
+        .add_joint([ids[0], ids[2]], &hinge.with_limits(0.0, 2.0))
+        .unwrap();
+    run(&mut world, 600);
+    assert!((world.body(ids[1]).unwrap().position().x - 0.4).abs() < 0.01);
+    assert!((world.joint(hinge).unwrap().coordinates().twist - 2.0).abs() < 0.01);
+    assert!(world.body(ids[2]).unwrap().is_asleep());
 }
