@@ -1,17 +1,25 @@
-//! Shapes, and the questions that are asked of one or two: mass, bounds, rays, sweeps, contacts.
+//! Shapes, and the questions that are asked of one or two: mass, bounds, rays, casts, distances and
+//! contacts.
 //!
-//! Shapes are placed by `f64` [`Pose`](sinew_math::Pose)s and compared in `f32` near one another,
-//! so an answer is as exact 100 km out as at the origin. It has the same bits on every target.
+//! A [`Shape`] is a [`Primitive`], a plane, a [`ConvexHull`], a [`TriangleMesh`] or a
+//! [`Heightfield`]. Its [`ShapeView`] answers the queries, and [`Contacts`] finds where two touch.
+//! [`decompose`] turns a concave mesh into hulls.
+//!
+//! Shapes are placed by `f64` [`Pose`](sinew_math::Pose)s and compared near one another, so an
+//! answer is as exact 100 km out as at the origin. It has the same bits on every target.
 //!
 //! ```
-//! use sinew_collide::{Contacts, Primitive, Shape};
+//! use sinew_collide::{Contacts, Shape};
 //! use sinew_math::{Pose, Vec3};
 //!
-//! let floor = Shape::cuboid([10.0, 0.5, 10.0]);
-//! let crate_ = Primitive::Cuboid { half_extents: Vec3::splat(0.5) };
+//! let (floor, barrel) = (Shape::plane(), Shape::cylinder(0.3, 0.5));
+//! let (floor, barrel) = (floor.view(), barrel.view());
+//!
+//! let fall = floor.cast_shape(&Pose::IDENTITY, barrel, &Pose::at([0.0, 2.5, 0.0]), Vec3::Y * -4.0);
+//! assert!(fall.is_some_and(|hit| (hit.share - 0.5).abs() < 1e-4));
 //!
 //! let mut contacts = Contacts::new();
-//! contacts.find(floor.view(), &Pose::IDENTITY, &crate_, &Pose::at([0.0, 0.99, 0.0]), 0.02);
+//! contacts.find(floor, &Pose::IDENTITY, barrel, &Pose::at([0.0, 0.49, 0.0]), 0.02);
 //! let [manifold] = contacts.manifolds() else { panic!() };
 //! assert_eq!(manifold.normal(), Vec3::Y);
 //! assert_eq!(manifold.points().len(), 4);

@@ -4,7 +4,7 @@ use sinew_math::{Aabb, Vec3, max};
 
 use super::ManifoldPoint;
 use super::manifold::SAME_DEPTH;
-use super::patch::{FACE_TOLERANCE, Gap, Patch};
+use super::patch::{FACE_TOLERANCE, Gap, Patch, WidePatch};
 use super::triangle::{Solid, Triangle};
 use crate::convex::{Convex, Core, Face, Proximity, proximity};
 use crate::segment::{Segment, Span};
@@ -16,12 +16,12 @@ const OVER_FACE: f32 = 0.3;
 /// The squared sine within which two straight sides lie along each other, and get two points.
 const ALONGSIDE: f32 = 0.01;
 
-pub(super) fn collide(a: &Convex<'_>, b: &Convex<'_>, patch: &mut Patch) -> Gap {
+pub(super) fn collide(a: &Convex<'_>, b: &Convex<'_>, patch: &mut WidePatch) -> Gap {
     collide_from(a, b, b.middle() - a.middle(), patch)
 }
 
 #[inline]
-fn collide_from(a: &Convex<'_>, b: &Convex<'_>, guess: Vec3, patch: &mut Patch) -> Gap {
+fn collide_from(a: &Convex<'_>, b: &Convex<'_>, guess: Vec3, patch: &mut WidePatch) -> Gap {
     let near = proximity(a, b, guess, patch.margin);
     if near.distance <= patch.margin {
         return add_points(a, b, &near, patch);
@@ -29,7 +29,7 @@ fn collide_from(a: &Convex<'_>, b: &Convex<'_>, guess: Vec3, patch: &mut Patch) 
     near.gap()
 }
 
-fn add_points(a: &Convex<'_>, b: &Convex<'_>, near: &Proximity, patch: &mut Patch) -> Gap {
+fn add_points(a: &Convex<'_>, b: &Convex<'_>, near: &Proximity, patch: &mut WidePatch) -> Gap {
     let mut gap = near.gap();
     if !matches!(a.core, Core::Point) && !matches!(b.core, Core::Point) {
         let (mut of_a, mut of_b) = (Face::default(), Face::default());
@@ -63,7 +63,7 @@ fn add_over(
     other: &Convex<'_>,
     incident: &mut Face,
     gap: Gap,
-    patch: &mut Patch,
+    patch: &mut WidePatch,
 ) -> Vec3 {
     let (up, base) = (reference.normal, reference.corners[0]);
     let mut normal = gap.normal;
@@ -107,7 +107,7 @@ pub(super) fn add_other_corners(
     up: Vec3,
     height: f32,
     polygon: &[Vec3],
-    patch: &mut Patch,
+    patch: &mut WidePatch,
 ) {
     let Core::Hull(hull) = shape.core else { return };
     let most = patch.margin - height - up.dot(shape.origin);
@@ -126,7 +126,7 @@ pub(super) fn add_other_corners(
 }
 
 /// Adds the ends of the stretch that two straight sides share.
-fn add_alongside(of_a: &Face, of_b: &Face, normal: Vec3, patch: &mut Patch) {
+fn add_alongside(of_a: &Face, of_b: &Face, normal: Vec3, patch: &mut WidePatch) {
     let (Some(a), Some(b)) = (furthest_edge(of_a, normal), furthest_edge(of_b, -normal)) else {
         return;
     };
@@ -163,6 +163,8 @@ fn furthest_edge(face: &Face, direction: Vec3) -> Option<Segment> {
 }
 
 impl Solid for Convex<'_> {
+    const HAS_RIMS: bool = true;
+
     #[inline]
     fn reach(&self, direction: Vec3) -> f32 {
         self.extent(direction)
@@ -177,20 +179,26 @@ impl Solid for Convex<'_> {
         let (up, mut incident) = (triangle.normal, Face::default());
         self.face(-up, &mut incident);
         incident.clip_to(&triangle.corners, up);
-        for &corner in &incident.corners {
-            patch.add_thinning(
-                ManifoldPoint::on_second(corner, up, triangle.height_of(corner)),
+        patch.fill(|patch| {
+            for &corner in &incident.corners {
+                patch.add_thinning(
+                    ManifoldPoint::on_second(corner, up, triangle.height_of(corner)),
+                    up,
+                );
+            }
+            add_other_corners(
+                self,
+                &incident,
                 up,
+                triangle.height,
+                &triangle.corners,
+                patch,
             );
-        }
-        add_other_corners(
-            self,
-            &incident,
-            up,
-            triangle.height,
-            &triangle.corners,
-            patch,
-        );
+            Gap {
+                distance: 0.0,
+                normal: up,
+            }
+        });
     }
 
     fn gap_to(&self, triangle: &Triangle, _: f32) -> Gap {
@@ -204,11 +212,13 @@ impl Solid for Convex<'_> {
     }
 
     fn meet(&self, triangle: &Triangle, patch: &mut Patch) -> Gap {
-        collide_from(
-            &Convex::triangle(&triangle.corners),
-            self,
-            triangle.normal,
-            patch,
-        )
+        patch.fill(|patch| {
+            collide_from(
+                &Convex::triangle(&triangle.corners),
+                self,
+                triangle.normal,
+                patch,
+            )
+        })
     }
 }

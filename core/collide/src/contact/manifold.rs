@@ -8,6 +8,10 @@ const SAME_PLACE: f32 = 0.0005;
 pub(crate) const SAME_DEPTH: f32 = 1e-4;
 /// A point this many metres further off than the deepest counts for half.
 const HALF_WEIGHT: f32 = 0.0005;
+/// Metres by which a rim may be higher on one side, and still count as level.
+pub(crate) const LEVEL: f32 = 0.002;
+/// The same for a small rim, as a share of its width.
+const LEVEL_SLOPE: f32 = 0.02;
 
 /// Stands for the triangle of a shape that has none. An `Option` would make every manifold larger.
 const NO_TRIANGLE: u32 = u32::MAX;
@@ -55,7 +59,7 @@ impl Manifold {
         self.normal
     }
 
-    /// The points. One of them is the deepest, to a tenth of a millimetre.
+    /// The points. One of them is the deepest, to a tenth of a millimetre; or to half of one, round a level rim.
     #[inline]
     pub fn points(&self) -> &[ManifoldPoint] {
         &self.points[..usize::from(self.count)]
@@ -91,6 +95,41 @@ impl Manifold {
         Some(manifold)
     }
 
+    /// As [`reduce`](Self::reduce), for points that may lie all round a rim. If they are nearly
+    /// level, the choice ignores their depths: otherwise it would follow each slight tilt round the
+    /// rim, and a stack of drums would wobble for ever.
+    #[inline]
+    pub(super) fn reduce_rim(normal: Vec3, points: &[ManifoldPoint]) -> Option<Self> {
+        let least = least_separation(points);
+        let spread = points
+            .iter()
+            .fold(0.0, |most, point| max(point.separation - least, most));
+        if points.len() > 4 && spread <= LEVEL {
+            // No edge of a shape that is square to the axes lies across this.
+            let across = normal.cross(if normal.y.abs() > 0.8 {
+                Vec3::new(0.92, 0.0, 0.39)
+            } else {
+                Vec3::new(0.23, 0.92, 0.31)
+            });
+            let mut manifold = Self::reduce(normal, &points[..1])?;
+            manifold.span(
+                best(points, |point| point.position.dot(across)).0,
+                points,
+                |_| 1.0,
+            );
+            // A square in a circle has a corner within 15% of the way across from any point.
+            let width = manifold.points[0]
+                .position
+                .distance(manifold.points[1].position);
+            if spread <= LEVEL_SLOPE * width
+                && least_separation(manifold.points()) <= least + 0.2 * spread + 0.5 * SAME_DEPTH
+            {
+                return Some(manifold);
+            }
+        }
+        Self::reduce(normal, points)
+    }
+
     fn choose(&mut self, points: &[ManifoldPoint]) {
         // Among points that are as deep but for rounding, take one on the rim.
         let least = least_separation(points);
@@ -103,10 +142,21 @@ impl Manifold {
                 -1.0
             }
         });
-        self.points[0] = first;
-
         // A point that is still some way off gives less support than its place suggests.
-        let weight = |point: &ManifoldPoint| HALF_WEIGHT / (HALF_WEIGHT + point.separation - least);
+        self.span(first, points, |point| {
+            HALF_WEIGHT / (HALF_WEIGHT + point.separation - least)
+        });
+    }
+
+    /// Keeps `first`, and up to three more points that span the most area with it.
+    #[inline]
+    fn span(
+        &mut self,
+        first: ManifoldPoint,
+        points: &[ManifoldPoint],
+        weight: impl Fn(&ManifoldPoint) -> f32,
+    ) {
+        self.points[0] = first;
         let a = first.position;
         let (second, square) = best(points, |point| {
             ((point.position - a) * weight(point))

@@ -84,7 +84,7 @@ impl MeshContacts {
             return;
         };
         let plane = solid.plane_gap(&triangle);
-        if plane.distance > margin {
+        if plane.distance > margin || solid.is_beside(&triangle, margin) {
             return;
         }
         let (mut over_face, mut at_rim) = (Patch::new(margin), Patch::new(margin));
@@ -131,9 +131,9 @@ impl MeshContacts {
     }
 
     /// Drops what is hidden, and groups the rest. Says whether all lay in one plane.
-    pub fn finish(
+    pub fn finish<S: Solid>(
         &mut self,
-        solid: &impl Solid,
+        solid: &S,
         surface: Surface<'_>,
         margin: f32,
         manifolds: &mut heapless::Vec<Manifold, MAX_MANIFOLDS>,
@@ -177,9 +177,13 @@ impl MeshContacts {
                 self.grouped
                     .extend_from_slice(&self.points[candidate.points.clone()]);
             }
+            let reduce = if S::HAS_RIMS {
+                Manifold::reduce_rim
+            } else {
+                Manifold::reduce
+            };
             manifolds.extend(
-                Manifold::reduce(*normal, &self.grouped)
-                    .map(|manifold| manifold.with_triangles(*triangles)),
+                reduce(*normal, &self.grouped).map(|manifold| manifold.with_triangles(*triangles)),
             );
         }
         flat

@@ -14,7 +14,7 @@ mod triangle;
 
 use sinew_math::{Pose, Rotation, Transform, Vec3};
 
-pub(crate) use manifold::SAME_DEPTH;
+pub(crate) use manifold::{LEVEL, SAME_DEPTH};
 pub use manifold::{Manifold, ManifoldPoint};
 pub(crate) use mesh::{NEARLY_LEVEL, SUNK_RATIO};
 pub(crate) use patch::{Gap, Patch, sign};
@@ -27,6 +27,7 @@ use crate::shape::{Level, Surface, SurfaceView};
 use crate::{Primitive, ShapeView, TriangleMesh};
 use mesh::MeshContacts;
 use mesh_mesh::MeshPairs;
+use patch::WidePatch;
 
 /// The most manifolds between two shapes. Two convex ones have one at most.
 pub const MAX_MANIFOLDS: usize = 8;
@@ -54,15 +55,14 @@ impl Contacts {
     /// A triangle has two faces, and pushes a convex shape toward the side that its centroid is on.
     /// Two shapes of which neither [can move](ShapeView::can_move) have no contacts.
     #[inline]
-    pub fn find<'b>(
+    pub fn find(
         &mut self,
         a: ShapeView<'_>,
         pose_a: &Pose,
-        b: impl Into<ShapeView<'b>>,
+        b: ShapeView<'_>,
         pose_b: &Pose,
         margin: f32,
     ) {
-        let b = b.into();
         self.manifolds.clear();
         self.creased = false;
         if let (ShapeView::Primitive(a), ShapeView::Primitive(b)) = (&a, &b)
@@ -148,14 +148,17 @@ impl Contacts {
                 manifold.leave_frame(shift, pose_a.rotation);
             }
         } else if let Some(second) = Convex::new(b, Vec3::ZERO, pose_b.rotation) {
-            let (place, mut patch) = (pose_a.relative_to(pose_b.position), Patch::new(margin));
+            let (place, mut patch) = (
+                pose_a.relative_to(pose_b.position),
+                WidePatch::with_margin(margin),
+            );
             let gap = match Convex::new(a, place.translation, place.rotation) {
                 Some(first) => convex::collide(&first, &second, &mut patch),
                 None => plane::collide(&Level::new(pose_a, pose_b.position), &second, &mut patch),
             };
             self.clearance = gap.distance;
             self.manifolds
-                .extend(Manifold::reduce(gap.normal, &patch.points));
+                .extend(Manifold::reduce_rim(gap.normal, &patch.points));
         }
     }
 
@@ -192,7 +195,7 @@ impl Contacts {
         } else {
             let level = Level::new(pose_a, center.position).along(pose_b.rotation);
             let deepest = plane::collide_surface(&level, &view, &mut self.mesh.grouped, margin);
-            let manifold = Manifold::reduce(level.up, &self.mesh.grouped);
+            let manifold = Manifold::reduce_rim(level.up, &self.mesh.grouped);
             self.manifolds
                 .extend(manifold.map(|manifold| manifold.with_triangles([None, deepest])));
         }

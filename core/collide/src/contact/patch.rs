@@ -37,14 +37,37 @@ impl Gap {
 
 /// Collects the points of one pair that lie within a margin.
 #[derive(Clone, Debug)]
-pub(crate) struct Patch {
+pub(crate) struct Patch<const N: usize = 8> {
     pub margin: f32,
-    pub points: heapless::Vec<ManifoldPoint, 8>,
+    pub points: heapless::Vec<ManifoldPoint, N>,
 }
+
+/// A patch with room for the rim of a hull or a cylinder.
+pub(super) type WidePatch = Patch<64>;
 
 impl Patch {
     #[inline]
     pub fn new(margin: f32) -> Self {
+        Self::with_margin(margin)
+    }
+
+    /// Takes the points that `fill` finds, or the best four if they are too many. `fill` gives
+    /// their gap.
+    #[inline]
+    pub(super) fn fill(&mut self, fill: impl FnOnce(&mut WidePatch) -> Gap) -> Gap {
+        let mut wide = WidePatch::with_margin(self.margin);
+        let gap = fill(&mut wide);
+        if wide.points.len() > self.points.capacity() {
+            wide.thin(gap.normal);
+        }
+        let _ = self.points.extend_from_slice(&wide.points);
+        gap
+    }
+}
+
+impl<const N: usize> Patch<N> {
+    #[inline]
+    pub fn with_margin(margin: f32) -> Self {
         Self {
             margin,
             points: heapless::Vec::new(),
@@ -69,7 +92,7 @@ impl Patch {
     }
 
     fn thin(&mut self, normal: Vec3) {
-        let best = Manifold::reduce(normal, &self.points);
+        let best = Manifold::reduce_rim(normal, &self.points);
         self.points.clear();
         self.points
             .extend(best.iter().flat_map(Manifold::points).copied());

@@ -4,11 +4,11 @@ use sinew_math::Vec3;
 
 use super::ManifoldPoint;
 use super::convex::add_other_corners;
-use super::patch::{Gap, Patch};
+use super::patch::{Gap, WidePatch};
 use crate::convex::{Convex, Face};
 use crate::shape::{Level, SurfaceView};
 
-pub(super) fn collide(level: &Level, shape: &Convex<'_>, patch: &mut Patch) -> Gap {
+pub(super) fn collide(level: &Level, shape: &Convex<'_>, patch: &mut WidePatch) -> Gap {
     let gap = level.proximity(shape).gap();
     if gap.distance <= patch.margin {
         let mut incident = Face::default();
@@ -53,7 +53,7 @@ pub(super) fn collide_surface(
 }
 
 #[inline]
-fn add(level: &Level, corner: Vec3, patch: &mut Patch) {
+fn add(level: &Level, corner: Vec3, patch: &mut WidePatch) {
     patch.add_thinning(
         ManifoldPoint::on_second(corner, level.up, level.height_of(corner)),
         level.up,

@@ -1,6 +1,6 @@
 //! One triangle against a convex shape whose centroid is at the origin.
 
-use sinew_math::{Aabb, Mat3, Vec3, sqrt};
+use sinew_math::{Aabb, Mat3, Vec3, min, sqrt};
 
 use super::patch::{FACE_TOLERANCE, Gap, NO_DISTANCE, PARALLEL, Patch, Polygon, box_edge, sign};
 use super::round_round::{self, Round};
@@ -75,6 +75,9 @@ impl Triangle {
 
 /// A convex shape at the origin, as triangles meet it. Normals point from the triangle to it.
 pub(crate) trait Solid {
+    /// Whether a face of it can have many corners.
+    const HAS_RIMS: bool = false;
+
     /// How far it reaches along a unit vector.
     fn reach(&self, direction: Vec3) -> f32;
 
@@ -95,6 +98,23 @@ pub(crate) trait Solid {
     #[inline]
     fn gap_to(&self, triangle: &Triangle, margin: f32) -> Gap {
         self.meet(triangle, &mut Patch::new(margin))
+    }
+
+    /// A quick test that finds most of the triangles which are further than `margin` although their
+    /// planes are not. It tries the direction from the edge that the centroid is most beyond.
+    #[inline]
+    fn is_beside(&self, triangle: &Triangle, margin: f32) -> bool {
+        let [a, b, c] = triangle.corners;
+        let beyond = |from: Vec3, to: Vec3| from.cross(to - from).dot(triangle.normal);
+        let areas = Vec3::new(beyond(a, b), beyond(b, c), beyond(c, a));
+        if areas.min_element() >= 0.0 {
+            return false;
+        }
+        let [from, to, _] = triangle.edges()[areas.min_position()];
+        let toward = Segment::between(from, to)
+            .nearest(Vec3::ZERO)
+            .normalize_or(triangle.normal);
+        min(min(toward.dot(a), toward.dot(b)), toward.dot(c)) - self.reach(toward) > margin
     }
 
     /// The gap to the triangle's plane.

@@ -1,6 +1,6 @@
 //! The shortest way to part two cores that overlap: the expanding polytope (van den Bergen, 2001).
 
-use sinew_math::{DVec3, sqrt_f64};
+use sinew_math::{DVec3, Vec3, max, sqrt_f64};
 
 use super::Convex;
 use super::gjk::{Proximity, Widest};
@@ -21,7 +21,6 @@ struct Facet {
     corners: [u8; 3],
 }
 
-#[derive(Default)]
 struct Polytope {
     corners: heapless::Vec<Corner, MAX_CORNERS>,
     facets: heapless::Vec<Facet, MAX_FACETS>,
@@ -34,29 +33,27 @@ pub(super) fn expand(
     simplex: &Simplex,
     mut widest: Widest,
 ) -> Proximity {
-    let mut polytope = Polytope::default();
+    let mut polytope = Polytope {
+        corners: heapless::Vec::new(),
+        facets: heapless::Vec::new(),
+    };
     polytope
         .corners
         .extend(simplex.corners.into_iter().take(simplex.count));
     if polytope.start(a, b, &mut widest).is_none() {
         return widest.at(simplex.on_first());
     }
-    let mut on_first = None;
     while let Some(facet) = polytope.nearest() {
         let (corner, gap) = widest.probe(a, b, facet.normal);
-        let ends = facet.height - gap <= TOLERANCE + corner.rounding();
-        if ends || polytope.corners.is_full() {
-            if ends {
-                widest.normal = facet.normal;
-            }
-            on_first = Some(polytope.on_first(widest.normal * facet.height, facet.height));
-            break;
+        if facet.height - gap <= TOLERANCE + corner.rounding() {
+            widest.normal = facet.normal;
+            return widest.at(polytope.on_first(facet.normal * facet.height, facet.height));
         }
-        if polytope.add(corner).is_none() {
+        if polytope.corners.is_full() || polytope.add(corner).is_none() {
             break;
         }
     }
-    widest.at(on_first.unwrap_or_else(|| a.support(widest.normal.as_vec3())))
+    widest.at(polytope.on_first(widest.normal * widest.distance, f64::NEG_INFINITY))
 }
 
 impl Polytope {
@@ -94,7 +91,7 @@ impl Polytope {
             }
             self.corners.push(corner).ok()?;
         }
-        let [p, q, r, s] = [0, 1, 2, 3].map(|index| self.point(index));
+        let (p, q, r, s) = (self.point(0), self.point(1), self.point(2), self.point(3));
         if (q - p).cross(r - p).dot(s - p) < 0.0 {
             self.corners.swap(0, 1);
         }
@@ -103,13 +100,13 @@ impl Polytope {
             .try_for_each(|corners| self.add_facet(corners))
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_facet(&mut self, corners: [u8; 3]) -> Option<()> {
-        let [p, q, r] = corners.map(|index| self.point(index));
-        let across = (q - p).cross(r - p);
+        let first = self.point(corners[0]);
+        let across = (self.point(corners[1]) - first).cross(self.point(corners[2]) - first);
         let square = across.length_squared();
         let normal = (square > 1e-60).then(|| across * (1.0 / sqrt_f64(square)))?;
-        let height = normal.dot(p);
+        let height = normal.dot(first);
         self.facets
             .push(Facet {
                 normal,
@@ -121,54 +118,66 @@ impl Polytope {
 
     #[inline]
     fn nearest(&self) -> Option<Facet> {
-        let facets = self.facets.iter();
-        facets
-            .reduce(|best, facet| {
-                if facet.height > best.height {
-                    facet
-                } else {
-                    best
-                }
-            })
-            .copied()
+        let (mut nearest, mut highest) = (0, f64::NEG_INFINITY);
+        for (index, facet) in self.facets.iter().enumerate() {
+            nearest = if facet.height > highest {
+                index
+            } else {
+                nearest
+            };
+            highest = max(facet.height, highest);
+        }
+        self.facets.get(nearest).copied()
     }
 
     /// Replaces the facets that a corner is outside by a fan from it.
+    ///
+    /// Which facets those are cannot be predicted, so the lists are built without branches.
+    #[inline]
     fn add(&mut self, corner: Corner) -> Option<()> {
-        let mut horizon = heapless::Vec::<[u8; 2], { 3 * MAX_FACETS }>::new();
-        let mut index = 0;
-        while let Some(facet) = self.facets.get(index) {
+        let (mut seen, mut count) = ([0_u8; MAX_FACETS], 0);
+        for (index, facet) in (0..).zip(&self.facets) {
+            seen[count % MAX_FACETS] = index;
             // Facets in the corner's own plane go too, or one in line with an edge would be flat.
-            if facet.normal.dot(corner.between) >= facet.height + 1e-11 {
-                index += 1;
-                continue;
-            }
-            let [p, q, r] = self.facets.swap_remove(index).corners;
+            count += usize::from(facet.normal.dot(corner.between) < facet.height + 1e-11);
+        }
+        // An edge that is run along both ways is between two of them.
+        let (mut edges, seen) = ([0_u64; MAX_CORNERS], &seen[..count]);
+        let place = |corner: u8| usize::from(corner) % MAX_CORNERS;
+        for &index in seen {
+            let [p, q, r] = self.facets[usize::from(index)].corners;
             for [from, to] in [[p, q], [q, r], [r, p]] {
-                match horizon.iter().position(|&edge| edge == [to, from]) {
-                    Some(shared) => _ = horizon.swap_remove(shared),
-                    None => horizon.push([from, to]).ok()?,
-                }
+                edges[place(from)] |= 1 << place(to);
+            }
+        }
+        let (mut horizon, mut count) = ([[0_u8; 2]; MAX_CORNERS], 0);
+        for &index in seen.iter().rev() {
+            let [p, q, r] = self.facets.swap_remove(index.into()).corners;
+            for [from, to] in [[p, q], [q, r], [r, p]] {
+                horizon[count % MAX_CORNERS] = [from, to];
+                count += usize::from(edges[place(to)] >> place(from) & 1 == 0);
             }
         }
         let new = self.corners.len() as u8;
         self.corners.push(corner).ok()?;
-        horizon
-            .iter()
-            .try_for_each(|&[from, to]| self.add_facet([from, to, new]))
+        for &[from, to] in horizon.get(..count)? {
+            self.add_facet([from, to, new])?;
+        }
+        Some(())
     }
 
-    /// The first core's part of the point `exit`. Any of several facets in one plane may hold it.
-    fn on_first(&self, exit: DVec3, height: f64) -> sinew_math::Vec3 {
+    /// The first core's part of the point `exit`. Any of several facets in one plane may hold it,
+    /// so all are tried that are at `height` or nearer.
+    fn on_first(&self, exit: DVec3, height: f64) -> Vec3 {
         let (mut on_first, mut least) = (self.corners[0].on_first, f64::INFINITY);
         for facet in self
             .facets
             .iter()
-            .filter(|facet| facet.height > height - 1e-4)
+            .filter(|facet| facet.height > height - 1e-5)
         {
-            let corners = facet.corners.map(|index| self.corners[usize::from(index)]);
-            let [p, q, r] = corners.map(|corner| corner.between - exit);
-            let (miss, weights) = on_triangle(p, q, r);
+            let corner = |place: usize| self.corners[usize::from(facet.corners[place])];
+            let corners @ [p, q, r] = [corner(0), corner(1), corner(2)];
+            let (miss, weights) = on_triangle(p.between - exit, q.between - exit, r.between - exit);
             if miss.length_squared() < least {
                 (on_first, least) = (blend(&corners, weights), miss.length_squared());
             }

@@ -5,12 +5,10 @@ use core::f32::consts::FRAC_1_SQRT_2;
 use sinew_math::Vec3;
 
 use super::{Convex, Core, Frustum, radial};
-use crate::contact::sign;
+use crate::contact::{LEVEL, sign};
 
 /// A hull's face with more corners than this is stood in for by this many.
-const MAX_CORNERS: usize = 16;
-/// Metres by which a cap's rim may be higher on one side, and the cap still count as level.
-const LEVEL: f32 = 5e-4;
+const MAX_CORNERS: usize = 32;
 
 /// A convex polygon, a segment or a point. Clipping one face by another at most doubles it.
 pub(super) type Outline = heapless::Vec<Vec3, { 2 * MAX_CORNERS }>;
@@ -26,7 +24,7 @@ pub(crate) struct Face {
 
 impl Convex<'_> {
     /// Fills an empty face with the one that looks most nearly along a unit vector. It has the
-    /// furthest point that way.
+    /// furthest point that way, to a tenth of a millimetre.
     #[inline]
     pub fn face(&self, direction: Vec3, face: &mut Face) {
         let local = self.axes.transpose_mul_vec3(direction);
@@ -93,7 +91,7 @@ impl Face {
         }
         // A level cap keeps its corners where they are on the shape, so that it can stand still. A
         // tilted one has a corner at the rim's furthest point, so that it can roll.
-        let u = if tilt * radius > LEVEL {
+        let u = if 2.0 * tilt * radius > LEVEL {
             outward
         } else {
             Vec3::X

@@ -1,10 +1,10 @@
 //! The signed distance between two convex shapes (Gilbert, Johnson and Keerthi, 1988).
 
-use sinew_math::{DVec3, Vec3, clamp, max, sqrt_f64};
+use sinew_math::{DVec3, Vec3, clamp, max, min, sqrt_f64};
 
 use super::simplex::{Corner, Simplex};
 use super::{Convex, Core, Frustum, epa, radial};
-use crate::contact::Gap;
+use crate::contact::{Gap, sign};
 
 /// Polytopes end in a few steps, and round shapes in about twenty.
 const MAX_STEPS: u32 = 40;
@@ -81,6 +81,10 @@ pub(crate) fn proximity(a: &Convex<'_>, b: &Convex<'_>, guess: Vec3, limit: f32)
     let cores = match (a.core, b.core) {
         (Core::Frustum(frustum), Core::Point) => from_frustum(a, &frustum, b.origin),
         (Core::Point, Core::Frustum(frustum)) => from_frustum(b, &frustum, a.origin).flipped(),
+        (Core::Box(half), _) if let Some(near) = over_box(a, half, b, limit + radii) => near,
+        (_, Core::Box(half)) if let Some(near) = over_box(b, half, a, limit + radii) => {
+            near.flipped()
+        }
         _ => search(a, b, guess, f64::from(limit + radii)),
     };
     Proximity {
@@ -120,6 +124,31 @@ fn search(a: &Convex<'_>, b: &Convex<'_>, guess: Vec3, limit: f64) -> Proximity 
         return epa::expand(a, b, &simplex, widest);
     }
     widest.at(simplex.on_first())
+}
+
+/// The usual case with a box, which needs no search: the other core is nearest to, or least deep
+/// under, the face that its middle is beyond. `None` if that is not so.
+#[inline]
+fn over_box(
+    shape: &Convex<'_>,
+    half_extents: Vec3,
+    other: &Convex<'_>,
+    limit: f32,
+) -> Option<Proximity> {
+    let local = |point: Vec3| shape.axes.transpose_mul_vec3(point - shape.origin);
+    let middle = local(other.middle());
+    let axis = (middle.abs() - half_extents).max_position();
+    let normal = shape.axes.col(axis) * sign(middle[axis]);
+    let lowest = other.support(-normal);
+    let place = local(lowest);
+    let distance = place[axis] * sign(middle[axis]) - half_extents[axis];
+    let mut beyond = place.abs() - half_extents;
+    beyond[axis] = -distance - 2.0 * half_extents[axis];
+    (distance > limit || beyond.max_element() <= min(distance, 0.0)).then(|| Proximity {
+        distance,
+        normal,
+        on_first: lowest - normal * distance,
+    })
 }
 
 /// A point against a cylinder or cone, in the plane through it and the axis.

@@ -114,14 +114,18 @@ fn on_segment(from: DVec3, to: DVec3) -> (DVec3, f64) {
 #[inline]
 pub(super) fn on_triangle(a: DVec3, b: DVec3, c: DVec3) -> Blend {
     let normal = (b - a).cross(c - a);
-    let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)].map(|area| area.dot(normal));
+    let areas = [
+        b.cross(c - b).dot(normal),
+        c.cross(a - c).dot(normal),
+        a.cross(b - a).dot(normal),
+    ];
     let square = normal.length_squared();
     let is_sliver = square <= 1e-20 * (b - a).length_squared() * (c - a).length_squared();
     if !is_sliver && areas.iter().all(|&area| area > 0.0) {
         let scale = 1.0 / square;
         return (
             normal * (normal.dot(a) * scale),
-            areas.map(|area| area * scale),
+            (DVec3::from(areas) * scale).into(),
         );
     }
     let (mut best, mut least) = ((a, [1.0, 0.0, 0.0]), f64::INFINITY);

@@ -276,7 +276,7 @@ fn from_surface(
     mut visit: impl FnMut(Proximity, u32),
 ) {
     let (mut faces, mut done) = (None, false);
-    let (bounds, grow) = (shape.enclosure(), max(reach, 0.0));
+    let (bounds, mut grow) = (shape.enclosure(), max(reach, 0.0));
     view.for_each_near(&bounds.grown(min(grow, 1e12)), |index, corners| {
         if done || apart(&bounds, &corners) > grow {
             return;
@@ -291,6 +291,10 @@ fn from_surface(
             return;
         }
         done = wanted == Wanted::Any;
+        if wanted == Wanted::Nearest {
+            // With room for rounding, so that the order of the triangles cannot matter.
+            grow = min(1.001 * max(near.distance, 0.0) + 1e-3, grow);
+        }
         // Nothing that is hidden is nearer than what hides it, unless it is overlapped.
         if wanted == Wanted::Visible || (wanted == Wanted::Nearest && near.distance < 0.0) {
             let own = Face::under(shape, inner_radius, index, &triangle, reach);

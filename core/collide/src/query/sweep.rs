@@ -30,14 +30,14 @@ impl ShapeView<'_> {
     ///
     /// It stops short by at most a hundredth of its inner radius. A solid or a triangle that it
     /// overlaps at the start does not stop it.
-    pub fn sweep<'b>(
+    pub fn sweep(
         &self,
         pose: &Pose,
-        moving: impl Into<ShapeView<'b>>,
+        moving: ShapeView<'_>,
         start: &Pose,
         travel: Vec3,
     ) -> Option<f32> {
-        self.sweep_inside(pose, moving.into(), start, travel, 0.0)
+        self.sweep_inside(pose, moving, start, travel, 0.0)
     }
 
     /// As [`sweep`](Self::sweep), but `moving` may sink in by `skin`, so that what it slides on does

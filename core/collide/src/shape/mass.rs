@@ -20,8 +20,6 @@ pub struct Mass {
     pub center: Vec3,
     /// The inertia about that centre, along the shape's axes, in kg m².
     pub tensor: Mat3,
-    /// The diagonal of the tensor.
-    pub moments: Vec3,
 }
 
 impl Primitive {
@@ -69,7 +67,6 @@ impl Primitive {
             mass,
             center: self.centroid(),
             tensor: Mat3::from_diagonal(moments),
-            moments,
         }
     }
 }
@@ -142,7 +139,6 @@ impl Moments {
             mass: mass as f32,
             center: (origin + self.center()).as_vec3(),
             tensor,
-            moments: tensor.diagonal(),
         })
     }
 }

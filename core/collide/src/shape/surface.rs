@@ -1,6 +1,6 @@
 //! Meshes and heightfields alike, and how one looks from a shape that is near it.
 
-use sinew_bvh::{Region, Tree};
+use sinew_bvh::{Region, Tree, Triangle};
 use sinew_math::{Aabb, DVec3, Pose, Rotation, Vec3};
 
 use super::{Heightfield, Level, TriangleMesh};
@@ -104,8 +104,8 @@ impl SurfaceView<'_> {
             Surface::Mesh(mesh) => {
                 let place = self.placer(mesh);
                 mesh.tree()
-                    .query(&self.unscaled(mesh, region), |index, triangle| {
-                        visit(index, triangle.vertices.map(&place));
+                    .query(&Near(self.unscaled(mesh, region)), |index, triangle| {
+                        visit(index, place(triangle));
                     });
             }
             Surface::Field(field) => field.for_each_near(self.center, region, &mut visit),
@@ -134,7 +134,7 @@ impl SurfaceView<'_> {
         };
         let place = self.placer(mesh);
         mesh.tree().query(&slab, |index, triangle| {
-            visit(index, triangle.vertices.map(&place));
+            visit(index, place(triangle));
         });
     }
 
@@ -161,20 +161,28 @@ impl SurfaceView<'_> {
                 let _ = mesh.tree().visit_sweep(
                     &self.unscaled(mesh, moving),
                     travel / mesh.scale(),
-                    |hit| visit(hit.index, hit.primitive.vertices.map(&place), hit.distance),
+                    |hit| visit(hit.index, place(&hit.primitive), hit.distance),
                 );
             }
             Surface::Field(field) => field.for_each_along(self.center, moving, travel, &mut visit),
         }
     }
 
-    /// From a vertex in the mesh's tree to this view.
+    /// From a triangle in the mesh's tree to this view.
     #[inline]
-    fn placer(&self, mesh: &TriangleMesh) -> impl Fn(Vec3) -> Vec3 + use<> {
+    fn placer(&self, mesh: &TriangleMesh) -> impl Fn(&Triangle) -> [Vec3; 3] + use<> {
         // The centre as the sum of two floats, so that near corners lose nothing.
         let (scale, coarse) = (mesh.scale(), self.center.as_vec3());
         let fine = (self.center - coarse.as_dvec3()).as_vec3();
-        move |vertex| vertex * scale - coarse - fine
+        move |&Triangle {
+                  vertices: [a, b, c],
+              }| {
+            [
+                a * scale - coarse - fine,
+                b * scale - coarse - fine,
+                c * scale - coarse - fine,
+            ]
+        }
     }
 
     /// From a box in this view to the mesh's tree.
@@ -186,6 +194,16 @@ impl SurfaceView<'_> {
         let [a, b] = [region.min, region.max]
             .map(|corner| (self.center + corner.as_dvec3()) / mesh.scale().as_dvec3());
         Aabb::enclosing(a.min(b), a.max(b))
+    }
+}
+
+/// A box that finds each triangle whose own box it touches. The exact test costs more than it saves.
+struct Near(Aabb);
+
+impl Region for Near {
+    #[inline(always)]
+    fn may_touch(&self, bounds: &Aabb) -> bool {
+        self.0.overlaps(bounds)
     }
 }
 
@@ -207,7 +225,7 @@ impl Region for Slab {
     }
 
     #[inline]
-    fn touches_triangle(&self, triangle: &sinew_bvh::Triangle) -> bool {
+    fn touches_triangle(&self, triangle: &Triangle) -> bool {
         let heights = triangle.vertices.map(|vertex| vertex.dot(self.up));
         heights.iter().any(|&height| height <= self.most)
             && heights.iter().any(|&height| height >= self.least)

@@ -163,10 +163,3 @@ impl From<Primitive> for ShapeView<'_> {
         Self::Primitive(primitive)
     }
 }
-
-impl From<&Primitive> for ShapeView<'_> {
-    #[inline]
-    fn from(primitive: &Primitive) -> Self {
-        Self::Primitive(*primitive)
-    }
-}

@@ -6,6 +6,7 @@ mod decomposition;
 mod hulls;
 mod meshes;
 mod moving_meshes;
+mod peer;
 mod queries;
 mod reference;
 mod shapes;

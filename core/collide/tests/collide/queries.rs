@@ -177,7 +177,7 @@ fn mass_and_moments_are_those_of_a_grid_of_points_inside() {
         );
         let moments = (DVec3::splat(squares.element_sum()) - squares) * each;
         assert!(
-            (mass.moments.as_dvec3() / moments).abs_diff_eq(DVec3::ONE, 0.01),
+            (mass.tensor.diagonal().as_dvec3() / moments).abs_diff_eq(DVec3::ONE, 0.01),
             "{primitive:?}"
         );
     }

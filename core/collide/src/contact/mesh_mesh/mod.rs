@@ -231,7 +231,7 @@ impl MeshPairs {
                     }),
             );
             manifolds.extend(
-                Manifold::reduce(group.normal, &self.grouped)
+                Manifold::reduce_rim(group.normal, &self.grouped)
                     .map(|manifold| manifold.with_triangles(group.triangles)),
             );
         }

@@ -242,7 +242,7 @@ impl ConvexHull {
     }
 
     /// Of the faces at the furthest vertex along `direction`, the one that looks most nearly that
-    /// way. Shows `visit` up to `most` of its corners, from that vertex on, and gives its normal.
+    /// way. Shows `visit` up to `most` of its corners, that vertex among them, and gives its normal.
     #[inline]
     pub(crate) fn face_along(
         &self,
@@ -264,19 +264,21 @@ impl ConvexHull {
         let face = &table.faces[usize::from(best.0)];
         let (corners, first) = (table.corners_of(face), usize::from(best.1));
         let count = corners.len();
-        for index in 0..count.min(most) {
-            let step = if count > most {
-                index * count / most
+        let kept = count.min(most);
+        for index in 0..kept {
+            let index = if self.is_mirrored() {
+                kept - 1 - index
             } else {
                 index
             };
-            let place = first
-                + if self.is_mirrored() {
-                    count - step
-                } else {
-                    step
-                };
-            visit(self.vertex(corners[if place < count { place } else { place - count }].into()));
+            let place = if count == kept {
+                index
+            } else if index == first * kept / count {
+                first
+            } else {
+                (index * count).div_ceil(kept)
+            };
+            visit(self.vertex(corners[place].into()));
         }
         let normal = face.normal * unscale;
         normal / sqrt(normal.length_squared())
