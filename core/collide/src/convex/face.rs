@@ -9,6 +9,9 @@ use crate::contact::{LEVEL, sign};
 
 /// A hull's face with more corners than this is stood in for by this many.
 const MAX_CORNERS: usize = 32;
+/// The cosine and sine of 14 degrees. A coin's lowest point runs round its rim as it rocks, and
+/// corners this far to each side keep it from sinking in during a step, to be pushed out faster.
+const ROLL: [f32; 2] = [0.970_296, 0.241_922];
 
 /// A convex polygon, a segment or a point. Clipping one face by another at most doubles it.
 pub(super) type Outline = heapless::Vec<Vec3, { 2 * MAX_CORNERS }>;
@@ -91,15 +94,27 @@ impl Face {
         }
         // A level cap keeps its corners where they are on the shape, so that it can stand still. A
         // tilted one has a corner at the rim's furthest point, so that it can roll.
-        let u = if 2.0 * tilt * radius > LEVEL {
-            outward
-        } else {
-            Vec3::X
-        } * radius;
+        let is_tilted = 2.0 * tilt * radius > LEVEL;
+        let u = if is_tilted { outward } else { Vec3::X } * radius;
         self.normal = Vec3::Y * end;
         let v = self.normal.cross(u);
         let (p, q) = ((u + v) * FRAC_1_SQRT_2, (v - u) * FRAC_1_SQRT_2);
-        self.add([u, p, v, q, -u, -p, -v, -q].map(|corner| corner + half * end));
+        let middle = half * end;
+        self.add([
+            middle + p,
+            middle + v,
+            middle + q,
+            middle - u,
+            middle - p,
+            middle - v,
+            middle - q,
+        ]);
+        if is_tilted {
+            let (near, aside) = (middle + u * ROLL[0], v * ROLL[1]);
+            self.add([near - aside, middle + u, near + aside]);
+        } else {
+            self.add([middle + u]);
+        }
     }
 
     /// Keeps the part that lies over or under a polygon, as seen along `direction`, about which the
