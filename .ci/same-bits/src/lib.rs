@@ -38,7 +38,7 @@ fn play(sample: &Sample, level: SimdLevel, jobs: &dyn Jobs) -> Result<u64, Box<d
             100 => world.restore(&snapshot),
             _ => {}
         }
-        world.step_with(1.0 / 60.0, jobs)?;
+        sample.step(&mut world, jobs)?;
         if tick % 10 == 9 {
             hasher.write(world.hash());
             for body in world.bodies().step_by(16) {

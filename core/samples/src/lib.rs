@@ -4,8 +4,9 @@
 //! ```
 //! use sinew_samples::Sample;
 //!
-//! let mut world = Sample::named("workshop").expect("it is in `Sample::ALL`").build()?;
-//! world.step(1.0 / 60.0)?;
+//! let crane = Sample::named("crane").expect("it is in `Sample::ALL`");
+//! let mut world = crane.build()?;
+//! crane.step(&mut world, &sinew_physics::Serial)?;
 //! # Ok::<(), sinew_physics::Error>(())
 //! ```
 //!
@@ -18,9 +19,10 @@ extern crate alloc;
 pub mod benchmark;
 mod courtyard;
 mod dropping;
+mod features;
 mod masonry;
 mod registry;
 mod workshop;
 
-pub use dropping::{DROPPED_BODIES, Place, drop_into, scatter};
-pub use registry::Sample;
+pub use dropping::{DROPPED_BODIES, Place, drop_into, drop_over, scatter};
+pub use registry::{STEP, Sample};

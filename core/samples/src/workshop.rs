@@ -5,6 +5,8 @@ use core::f32::consts::FRAC_PI_2;
 use sinew_math::{DVec3, Random, Rotation, Transform, Vec3};
 use sinew_physics::{BodyDef, ColliderDef, Error, Shape, World};
 
+use crate::features::part;
+
 pub(crate) fn world() -> Result<World, Error> {
     let mut world = World::new();
     let mut random = Random::new(1);
@@ -58,10 +60,6 @@ pub(crate) fn world() -> Result<World, Error> {
     world.add_body(&plinth.with_position(far - DVec3::Y * 0.5))?;
     stack(&mut world, far, 5)?;
     Ok(world)
-}
-
-fn part(shape: Shape, position: [f32; 3]) -> ColliderDef {
-    ColliderDef::new(shape).with_offset(Transform::at(position))
 }
 
 /// A floor at a height of zero, with a rim.

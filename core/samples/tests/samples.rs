@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use sinew_math::{DVec3, Pose, Vec3};
 use sinew_physics::{BodyKind, Serial, ShapeView, TriangleMesh, World};
-use sinew_samples::{Sample, drop_into, scatter};
-
-const STEP: f32 = 1.0 / 60.0;
+use sinew_samples::{STEP, Sample, drop_into, scatter};
 
 /// The twelve triangles of a box, facing out.
 fn block(low: [f32; 3], high: [f32; 3]) -> Vec<[Vec3; 3]> {
@@ -68,7 +66,7 @@ fn every_sample_is_found_by_name_and_runs_the_same_twice() {
     for sample in Sample::ALL {
         let run = |sample: Sample| {
             let mut world = sample.build().unwrap();
-            (0..3).for_each(|_| world.step(STEP).unwrap());
+            (0..3).for_each(|_| sample.step(&mut world, &Serial).unwrap());
             world.hash()
         };
         assert_eq!(run(Sample::named(sample.name()).unwrap()), run(*sample));

@@ -4,9 +4,12 @@ mod floors;
 mod scatter;
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
-use sinew_math::{Random, Vec3};
-use sinew_physics::{BodyDef, ColliderDef, Error, Shape, TriangleMesh, World};
+use sinew_math::{Pose, Random, Vec3};
+use sinew_physics::{
+    BodyDef, BodyId, ColliderDef, ColliderView, Error, Shape, ShapeView, TriangleMesh, World,
+};
 
 pub use self::scatter::{Place, scatter};
 
@@ -23,11 +26,37 @@ pub const DROPPED_BODIES: usize = 1000;
 /// If the level lies farther out than a world reaches, or `count` is more than one holds.
 pub fn drop_into(level: impl Into<Arc<TriangleMesh>>, count: usize) -> Result<World, Error> {
     let level = level.into();
-    let places = scatter(&level, count);
     let mut world = World::new();
-    world.add_body(&BodyDef::fixed().with_collider(Shape::Mesh(level)))?;
+    world.add_body(&BodyDef::fixed().with_collider(Shape::Mesh(level.clone())))?;
+    drop_over(&mut world, &level, count)?;
+    Ok(world)
+}
 
-    let mut random = Random::new(2);
+/// As [`drop_into`], for a world that already has the level. Places that its other bodies take are
+/// left out.
+///
+/// # Errors
+///
+/// As that.
+pub fn drop_over(
+    world: &mut World,
+    level: &TriangleMesh,
+    count: usize,
+) -> Result<Vec<BodyId>, Error> {
+    let is_other = |collider: ColliderView<'_>| !matches!(collider.shape(), ShapeView::Mesh(mesh) if mesh.content_hash() == level.content_hash());
+    let mut places = Vec::new();
+    for place in scatter(level, count) {
+        let (room, pose) = (Shape::sphere(place.radius), Pose::at(place.center));
+        if !world
+            .query()
+            .with_filter(is_other)
+            .overlaps_any(&room, &pose)?
+        {
+            places.push(place);
+        }
+    }
+
+    let (mut random, mut bodies) = (Random::new(2), Vec::new());
     for place in places {
         // However it is turned, each shape stays within its place.
         let reach = place.radius * random.range(0.8, 0.99);
@@ -45,7 +74,7 @@ pub fn drop_into(level: impl Into<Arc<TriangleMesh>>, count: usize) -> Result<Wo
             .with_rotation(random.rotation())
             .with_angular_damping(angular_damping)
             .with_collider(ColliderDef::new(shape).with_restitution(0.15));
-        world.add_body(&body)?;
+        bodies.push(world.add_body(&body)?);
     }
-    Ok(world)
+    Ok(bodies)
 }
