@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::text::Printable;
+use crate::text::{Printable, quote};
 
 /// Why a file could not be loaded. It displays as one line: `file: place: cause`.
 #[derive(Debug)]
@@ -164,3 +164,61 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// An entry of a list in a file, at which errors also give its name.
+#[derive(Clone, Copy)]
+pub(crate) struct Site<'a> {
+    list: &'a str,
+    index: usize,
+    name: Option<&'a str>,
+    /// A glTF node's keys are not those of the body that it becomes.
+    has_keys: bool,
+}
+
+impl<'a> Site<'a> {
+    pub(crate) fn entry(list: &'a str, index: usize, name: Option<&'a str>) -> Self {
+        Self {
+            list,
+            index,
+            name,
+            has_keys: true,
+        }
+    }
+
+    pub(crate) fn node(index: usize, name: Option<&'a str>) -> Self {
+        Self {
+            has_keys: false,
+            ..Self::entry("nodes", index, name)
+        }
+    }
+
+    /// `key` is empty, or starts with a dot.
+    pub(crate) fn at(&self, key: &str, cause: impl Into<Cause>) -> Error {
+        cause.into().at_element(self.element(key))
+    }
+
+    pub(crate) fn element(&self, key: &str) -> String {
+        let name = self.name.map(|name| format!(" (\"{}\")", quote(name)));
+        let key = if self.has_keys { key } else { "" };
+        format!(
+            "{}[{}]{key}{}",
+            self.list,
+            self.index,
+            name.unwrap_or_default()
+        )
+    }
+}
+
+#[cfg(feature = "physics")]
+impl From<sinew_physics::Error> for Cause {
+    fn from(error: sinew_physics::Error) -> Self {
+        Self::Physics(error)
+    }
+}
+
+#[cfg(feature = "physics")]
+impl From<sinew_physics::ShapeError> for Cause {
+    fn from(error: sinew_physics::ShapeError) -> Self {
+        Self::Physics(error.into())
+    }
+}

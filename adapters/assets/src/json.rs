@@ -1,10 +1,12 @@
 //! JSON, read with errors that say where, and with lists of bounded length.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
 use serde::de::{self, Deserialize, DeserializeOwned, Deserializer};
 
+use crate::spelling::unknown;
 use crate::text::{excerpt, quote};
 use crate::{Cause, Error, MAX_LIST_LENGTH, Place};
 
@@ -26,6 +28,12 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
                 message
                     .replace("expected f32", "expected a number")
                     .replace("expected f64", "expected a number")
+                    .replace("expected u32", "expected a whole number")
+                    .replace("expected u64", "expected a whole number")
+                    .replace(
+                        "invalid type: unit variant, expected struct variant",
+                        "a shape is an object, such as {\"plane\": {}}",
+                    )
             } else {
                 format!(
                     "invalid JSON: {}",
@@ -44,34 +52,29 @@ pub(crate) fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
 
 /// Names what people and scripts often put in JSON, where serde says only "expected value".
 fn usual_slip(bytes: &[u8], line: usize, column: usize) -> Option<&'static str> {
+    if bytes.trim_ascii().is_empty() {
+        return Some("the file is empty");
+    }
     let line = bytes
         .split(|&byte| byte == b'\n')
         .nth(line.checked_sub(1)?)?;
     match line.get(column.checked_sub(1)?..)? {
         [b'N', b'a', b'N', ..] | [b'I' | b'i', b'n', b'f', ..] => Some("a number must be finite"),
         [b'/' | b'#', ..] => Some("comments are not allowed"),
+        [b'`', ..] => Some("remove the Markdown fence around it"),
         [b'\'', ..] => Some("strings need double quotes"),
         _ => None,
     }
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
-fn unknown_name(message: &str) -> Option<Cause> {
+pub(crate) fn unknown_name(message: &str) -> Option<Cause> {
     let rest = message
         .strip_prefix("unknown field `")
         .or_else(|| message.strip_prefix("unknown variant `"))?;
     // From the right, as the user's part may hold anything.
     let (name, known) = rest.rsplit_once("`, expected ")?;
-    let name = quote(name);
-    let lower = name.to_lowercase();
-    // Both measures together: one sees slips of the hand, and one sees "pos" in "position".
-    let likeness = |known: &str| {
-        strsim::normalized_damerau_levenshtein(&lower, known) + strsim::jaro_winkler(&lower, known)
-    };
-    let nearest = (known.split('`').skip(1).step_by(2))
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?
-        .to_owned();
-    Some(Cause::UnknownName { name, nearest })
+    Some(unknown("key", name, known.split('`').skip(1).step_by(2)))
 }
 
 /// For `deserialize_with`: a list that stops at the limit, as `{},` may become hundreds of bytes.
@@ -107,8 +110,12 @@ pub(crate) fn bounded<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 pub(crate) fn numbers<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: usize>(
     deserializer: D,
 ) -> Result<[T; N], D::Error> {
-    bounded(deserializer)?.try_into().map_err(|list: Vec<T>| {
-        de::Error::custom(format_args!("expected {N} numbers, found {}", list.len()))
+    of_length(bounded(deserializer)?)
+}
+
+fn of_length<E: de::Error, T, const N: usize>(list: Vec<T>) -> Result<[T; N], E> {
+    list.try_into().map_err(|list: Vec<T>| {
+        E::custom(format_args!("expected {N} numbers, found {}", list.len()))
     })
 }
 
@@ -123,4 +130,113 @@ pub(crate) fn as_list<S: serde::Serializer, T: serde::Serialize, const N: usize>
 /// For `with`: [`numbers`] and [`as_list`].
 pub(crate) mod vector {
     pub(crate) use super::{as_list as serialize, numbers as deserialize};
+}
+
+/// For `deserialize_with`: [`bounded`], or `null`.
+pub(crate) fn optional_list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<T>>, D::Error> {
+    #[derive(serde::Deserialize)]
+    #[serde(transparent, bound = "T: Deserialize<'de>")]
+    struct List<T>(#[serde(deserialize_with = "bounded")] Vec<T>);
+
+    Ok(Option::deserialize(deserializer)?.map(|List(list)| list))
+}
+
+/// For `with`: a [`vector`], or `null`.
+pub(crate) mod optional_vector {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[expect(clippy::ref_option, reason = "serde hands it over so")]
+    pub(crate) fn serialize<S: Serializer, T: Serialize, const N: usize>(
+        numbers: &Option<[T; N]>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        let list = numbers.as_ref().map(<[T; N]>::as_slice);
+        list.serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>, T: Deserialize<'de>, const N: usize>(
+        deserializer: D,
+    ) -> Result<Option<[T; N]>, D::Error> {
+        let list = super::optional_list(deserializer)?;
+        list.map(super::of_length).transpose()
+    }
+}
+
+/// For `with`: a [`vector`], or one number for all three.
+pub(crate) mod scale {
+    use std::fmt;
+
+    use serde::de::{self, Deserializer};
+
+    pub(crate) use super::as_list as serialize;
+
+    struct Factors;
+
+    impl<'de> de::Visitor<'de> for Factors {
+        type Value = [f32; 3];
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("a number, or a list of 3")
+        }
+
+        fn visit_f64<E>(self, factor: f64) -> Result<[f32; 3], E> {
+            Ok([factor as f32; 3])
+        }
+
+        fn visit_i64<E>(self, factor: i64) -> Result<[f32; 3], E> {
+            Ok([factor as f32; 3])
+        }
+
+        fn visit_u64<E>(self, factor: u64) -> Result<[f32; 3], E> {
+            Ok([factor as f32; 3])
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<[f32; 3], A::Error> {
+            super::numbers(de::value::SeqAccessDeserializer::new(list))
+        }
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<[f32; 3], D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(Factors)
+        } else {
+            super::numbers(deserializer)
+        }
+    }
+}
+
+/// For `deserialize_with`: things by name. serde would let a repeated name replace the first.
+pub(crate) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, T>, D::Error> {
+    struct Names<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Names<T> {
+        type Value = BTreeMap<String, T>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+            formatter.write_str("an object whose keys are names")
+        }
+
+        fn visit_map<A: de::MapAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
+            let mut things = BTreeMap::new();
+            while let Some(name) = entries.next_key::<String>()? {
+                if things.len() == MAX_LIST_LENGTH {
+                    let cause = Cause::over_limit("entries in a list", MAX_LIST_LENGTH);
+                    return Err(de::Error::custom(cause));
+                } else if things.contains_key(&name) {
+                    let name = quote(name);
+                    return Err(de::Error::custom(format_args!("duplicate name `{name}`")));
+                }
+                things.insert(name, entries.next_value()?);
+            }
+            Ok(things)
+        }
+    }
+
+    deserializer.deserialize_map(Names(PhantomData))
 }

@@ -1,7 +1,7 @@
 //! Reads the files that people bring to Sinew: OBJ, glTF and GLB levels, and JSON scenes and rays.
 //!
-//! [`load_level`] and [`load_scene`] read from disk. A [`Loader`] sets other limits, or takes its
-//! bytes from an archive or a network, with no files or threads:
+//! [`load_level`], [`load_layout`] and [`load_scene`] read from disk. A [`Loader`] sets other limits,
+//! or takes its bytes from an archive or a network, with no files or threads:
 //!
 //! ```
 //! use sinew_assets::Loader;
@@ -16,23 +16,47 @@
 //! # Ok::<(), sinew_assets::Error>(())
 //! ```
 //!
-//! No file makes it panic. docs/files.md has the formats and the limits.
+//! No file makes it panic. docs/files.md and docs/scenes.md have the formats and the limits, and
+//! docs/blender.md the marks that make bodies and joints of a level's nodes.
 
+#[cfg(feature = "physics")]
+mod build;
 mod error;
 mod gltf;
 mod json;
+mod layout;
 mod level;
 mod limits;
 mod loader;
 mod obj;
+mod properties;
 mod rays;
+#[cfg(feature = "physics")]
+mod saved;
 mod scene;
+mod spelling;
 mod text;
 
+#[cfg(feature = "physics")]
+pub use build::{Contents, Named, SpawnedRagdoll};
 pub use error::{Cause, Error, Place};
+pub use layout::{Layout, LevelBody, LevelJoint, Marker};
 pub use level::Level;
-pub use limits::{Limits, MAX_COORDINATE, MAX_FACE_CORNERS, MAX_LIST_LENGTH};
-pub use loader::{Loader, Opened, load_level, load_rays, load_scene};
+pub use limits::{
+    Limits, MAX_COORDINATE, MAX_FACE_CORNERS, MAX_LIST_LENGTH, MAX_NAME_LENGTH, MAX_PARTS,
+};
+#[cfg(feature = "physics")]
+pub use loader::load_skeleton;
+pub use loader::{Loader, Opened, load_layout, load_level, load_rays, load_scene};
+pub use properties::Properties;
 pub use rays::WorldRay;
-pub use scene::{BodyKind, LoadedScene, Scene, SceneBody, SceneCollider, SceneShape};
+#[cfg(feature = "physics")]
+pub use saved::SavedRun;
+pub use scene::{
+    Axes, BodyKind, JointKind, LoadedScene, Rule, Scene, SceneAntiRollBar, SceneAxis, SceneBody,
+    SceneBone, SceneBoneLimit, SceneCharacter, SceneCharacterInput, SceneCollider, SceneDrive,
+    SceneEngine, SceneInstance, SceneJoint, SceneMaterial, SceneMotor, SceneRagdoll, SceneSettings,
+    SceneShape, SceneSphere, SceneSpring, SceneTemplate, SceneVehicle, SceneVehicleInput,
+    SceneWheel,
+};
 pub use text::Printable;

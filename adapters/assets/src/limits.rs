@@ -9,6 +9,13 @@ pub const MAX_FACE_CORNERS: usize = 4096;
 /// The most entries in one list of a JSON file: bodies, rays, glTF nodes, accessors and the like.
 pub const MAX_LIST_LENGTH: usize = 1 << 20;
 
+/// The most bytes in the name of a material, or of a glTF node.
+pub const MAX_NAME_LENGTH: usize = 1024;
+
+/// The most bodies, colliders and joints that a scene may make, with every instance counted. Each
+/// 64 bytes of their names and properties count as one more, and so do 16 materials of a mesh.
+pub const MAX_PARTS: usize = 1 << 22;
+
 /// What one load may spend, on a file and all the files to which it refers.
 ///
 /// A size is checked before memory is taken for it. Lower the limits for files from strangers: a

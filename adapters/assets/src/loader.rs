@@ -5,11 +5,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::gltf::Model;
 use crate::limits::Allowance;
-use crate::{Cause, Error, Level, Limits, LoadedScene, Place, WorldRay};
-use crate::{gltf, obj, rays, scene, text};
+use crate::{Cause, Error, Layout, Level, Limits, LoadedScene, Place, WorldRay};
+use crate::{layout, obj, rays, scene, text};
 
-/// Reads an OBJ, glTF or GLB file from disk. The content decides which, not the name.
+/// Reads every triangle of an OBJ, glTF or GLB file on disk. The content decides which, not the name.
 ///
 /// # Errors
 ///
@@ -18,13 +19,37 @@ pub fn load_level(path: impl AsRef<Path>) -> Result<Level, Error> {
     Loader::new().level(path)
 }
 
+/// Reads a level from disk as its designer marked it: with bodies, joints and markers.
+///
+/// [`LoadedScene::from`] makes a scene of it, and that makes a world.
+///
+/// # Errors
+///
+/// As [`load_level`], and if a mark has a wrong value or names what is not there.
+pub fn load_layout(path: impl AsRef<Path>) -> Result<Layout, Error> {
+    Loader::new().layout(path)
+}
+
 /// Reads a scene file from disk, and the meshes that it names.
 ///
 /// # Errors
 ///
-/// As [`load_level`], and if the scene has an unknown key or asks for what is not supported.
+/// As [`load_level`], and if the scene has an unknown key or a value of the wrong type.
 pub fn load_scene(path: impl AsRef<Path>) -> Result<LoadedScene, Error> {
     Loader::new().scene(path)
+}
+
+/// Reads the skeleton of a glTF or GLB file's first skin, from which a ragdoll can be built.
+///
+/// Its bones are in the order of the skin's joints, and rest as their nodes do, with any scale baked
+/// into their translations.
+///
+/// # Errors
+///
+/// If the file cannot be read, is malformed or has no skin.
+#[cfg(feature = "physics")]
+pub fn load_skeleton(path: impl AsRef<Path>) -> Result<sinew_physics::Skeleton, Error> {
+    Loader::new().skeleton(path, 0)
 }
 
 /// Reads a list of rays from disk: `[{"origin": [0, 1, 0], "direction": [0, -1, 0]}]`.
@@ -37,13 +62,16 @@ pub fn load_rays(path: impl AsRef<Path>) -> Result<Vec<WorldRay>, Error> {
 }
 
 /// What [`Loader::open`] found in a file.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum Opened {
     /// A bare level.
-    Level(Level),
+    Level(Box<Layout>),
     /// A scene.
-    Scene(LoadedScene),
+    Scene(Box<LoadedScene>),
+    /// A saved run, or a bare saved world.
+    #[cfg(feature = "physics")]
+    Saved(Box<crate::SavedRun>),
 }
 
 type Resolver<'a> = Box<dyn FnMut(&Path) -> io::Result<Vec<u8>> + 'a>;
@@ -100,6 +128,20 @@ impl<'a> Loader<'a> {
         self.load(name.as_ref(), Some(bytes), Load::level)
     }
 
+    /// As [`load_layout`].
+    pub fn layout(&mut self, path: impl AsRef<Path>) -> Result<Layout, Error> {
+        self.load(path.as_ref(), None, Load::layout)
+    }
+
+    /// As [`load_layout`], for bytes at hand. `name` goes into errors, and buffers are beside it.
+    pub fn layout_from_bytes(
+        &mut self,
+        name: impl AsRef<Path>,
+        bytes: &[u8],
+    ) -> Result<Layout, Error> {
+        self.load(name.as_ref(), Some(bytes), Load::layout)
+    }
+
     /// As [`load_scene`].
     pub fn scene(&mut self, path: impl AsRef<Path>) -> Result<LoadedScene, Error> {
         self.load(path.as_ref(), None, scene::read)
@@ -114,19 +156,35 @@ impl<'a> Loader<'a> {
         self.load(name.as_ref(), Some(bytes), scene::read)
     }
 
+    /// As [`load_skeleton`], for the skin with this index.
+    #[cfg(feature = "physics")]
+    pub fn skeleton(
+        &mut self,
+        path: impl AsRef<Path>,
+        skin: usize,
+    ) -> Result<sinew_physics::Skeleton, Error> {
+        self.load(path.as_ref(), None, |_, _, bytes| {
+            crate::gltf::skin::skeleton(bytes, skin)
+        })
+    }
+
     /// As [`load_rays`].
     pub fn rays(&mut self, path: impl AsRef<Path>) -> Result<Vec<WorldRay>, Error> {
         self.load(path.as_ref(), None, |_, _, bytes| rays::read(bytes))
     }
 
-    /// Loads a scene or a level, whichever the file holds.
+    /// Loads a scene, a level or a saved run, whichever the file holds.
     pub fn open(&mut self, path: impl AsRef<Path>) -> Result<Opened, Error> {
         self.load(path.as_ref(), None, |load, path, bytes| {
-            if scene::is_scene(path, bytes) {
-                scene::read(load, path, bytes).map(Opened::Scene)
-            } else {
-                load.level(path, bytes).map(Opened::Level)
+            #[cfg(feature = "physics")]
+            if crate::SavedRun::recognizes(bytes) {
+                return Ok(Opened::Saved(crate::SavedRun::read(bytes)?.into()));
             }
+            Ok(if scene::is_scene(path, bytes) {
+                Opened::Scene(scene::read(load, path, bytes)?.into())
+            } else {
+                Opened::Level(load.layout(path, bytes)?.into())
+            })
         })
     }
 
@@ -162,6 +220,10 @@ impl fmt::Debug for Loader<'_> {
     }
 }
 
+fn is_gltf(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"glTF") || bytes.trim_ascii_start().starts_with(b"{")
+}
+
 /// One call of a loader: a file, and those to which it refers.
 pub(crate) struct Load<'l, 'a> {
     loader: &'l mut Loader<'a>,
@@ -172,11 +234,21 @@ pub(crate) struct Load<'l, 'a> {
 
 impl Load<'_, '_> {
     pub(crate) fn level(&mut self, path: &Path, bytes: &[u8]) -> Result<Level, Error> {
-        if bytes.starts_with(b"glTF") || bytes.trim_ascii_start().starts_with(b"{") {
-            gltf::read(self, path, bytes)
+        if is_gltf(bytes) {
+            Model::read(self, path, bytes)?.whole()
         } else {
             obj::read(self, bytes)
         }
+    }
+
+    pub(crate) fn layout(&mut self, path: &Path, bytes: &[u8]) -> Result<Layout, Error> {
+        let mut layout = if is_gltf(bytes) {
+            layout::assemble(&Model::read(self, path, bytes)?)?
+        } else {
+            Layout::plain(obj::read(self, bytes)?)
+        };
+        path.clone_into(&mut layout.file);
+        Ok(layout)
     }
 
     /// Reads and parses the file that `from` calls `name`.

@@ -1,11 +1,12 @@
-//! The parts of a glTF document that hold geometry.
+//! The parts of a glTF document that hold geometry, names and custom properties.
 //!
 //! The `gltf` crate's own document and readers trust indices and lengths, and panic on bad ones.
 //! So we take its container and schema types alone, and check each index where it is used. Nodes
-//! are our own, in `f64`. Materials, images and animations are not parsed, so cannot fail a load.
+//! are our own, in `f64`. Looks and animations are not parsed, so cannot fail a load.
 
 use gltf::json::{Accessor, Buffer, buffer::View, mesh::Primitive};
 use serde::Deserialize;
+use serde_json::Value;
 use sinew_math::DVec3;
 use sinew_math::glam::{DAffine3, DMat4, DQuat};
 
@@ -31,6 +32,42 @@ pub(super) struct Document {
     pub(super) buffer_views: Vec<View>,
     #[serde(deserialize_with = "json::bounded")]
     pub(super) buffers: Vec<Buffer>,
+    #[serde(deserialize_with = "json::bounded")]
+    pub(super) materials: Vec<Material>,
+    #[cfg(feature = "physics")]
+    #[serde(deserialize_with = "json::bounded")]
+    pub(super) skins: Vec<Skin>,
+}
+
+#[cfg(feature = "physics")]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Skin {
+    #[serde(deserialize_with = "json::bounded")]
+    pub(super) joints: Vec<usize>,
+}
+
+/// What a designer wrote on a node or a material.
+#[derive(Clone, Copy)]
+pub(crate) struct Label<'a> {
+    pub(crate) name: Option<&'a str>,
+    pub(crate) extras: &'a Value,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Material {
+    name: Option<String>,
+    extras: Value,
+}
+
+impl Material {
+    pub(super) fn label(&self) -> Label<'_> {
+        Label {
+            name: self.name.as_deref(),
+            extras: &self.extras,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -55,6 +92,8 @@ pub(super) struct Mesh {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
+    name: Option<String>,
+    extras: Value,
     #[serde(deserialize_with = "json::bounded")]
     pub(super) children: Vec<usize>,
     pub(super) mesh: Option<usize>,
@@ -66,6 +105,13 @@ pub(super) struct Node {
 }
 
 impl Node {
+    pub(super) fn label(&self) -> Label<'_> {
+        Label {
+            name: self.name.as_deref(),
+            extras: &self.extras,
+        }
+    }
+
     /// From this node's space to its parent's.
     pub(super) fn transform(&self) -> Result<DAffine3, Cause> {
         if let Some(matrix) = &self.matrix {

@@ -1,6 +1,7 @@
 //! Turns a mesh's primitives into triangles.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use gltf::json::accessor::Type;
 use gltf::json::mesh::{Mode, Semantic};
@@ -18,6 +19,7 @@ pub(super) struct Surface {
     mode: Mode,
     positions: usize,
     indices: Option<usize>,
+    material: Option<usize>,
     pub(super) triangles: u64,
 }
 
@@ -26,6 +28,8 @@ pub(super) struct Surface {
 pub(super) struct Geometry {
     pub(super) points: Vec<DVec3>,
     pub(super) triangles: Vec<[u32; 3]>,
+    /// A material's index, which may be out of range, and the triangles that have it.
+    pub(super) materials: Vec<(usize, Range<usize>)>,
 }
 
 /// The surfaces of a mesh. Points and lines are left out.
@@ -60,6 +64,7 @@ pub(super) fn surfaces(document: &Document, mesh: usize) -> Result<Vec<Surface>,
                 mode,
                 positions,
                 indices,
+                material: primitive.material.map(|index| index.value()),
                 triangles,
             });
         }
@@ -124,7 +129,10 @@ impl Surface {
             _ => [3 * n, 3 * n + 1, 3 * n + 2],
         };
         let triangles = (0..self.triangles as usize).map(|n| places(n).map(renumber));
+        let start = geometry.triangles.len();
         geometry.triangles.extend(triangles);
+        let range = start..geometry.triangles.len();
+        (geometry.materials).extend(self.material.map(|material| (material, range)));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! Wavefront OBJ: the vertices and faces, and nothing of how they look.
+//! Wavefront OBJ: the vertices, the faces, and the names of their materials.
 
 mod polygon;
 mod words;
@@ -9,7 +9,7 @@ use sinew_math::DVec3;
 
 use self::polygon::Triangulator;
 use self::words::Words;
-use crate::level::check_point;
+use crate::level::{Materials, check_point};
 use crate::loader::Load;
 use crate::text::quote;
 use crate::{Cause, Error, Level, MAX_FACE_CORNERS, Place};
@@ -57,6 +57,7 @@ pub(crate) fn read(load: &mut Load<'_, '_>, text: &[u8]) -> Result<Level, Error>
     let mut triangulator = Triangulator::default();
     let mut corners = Vec::new();
     let mut points_so_far = 0;
+    let (mut materials, mut material) = (Materials::default(), String::new());
     for_each_statement(text, |keyword, words| {
         match keyword {
             b"v" => {
@@ -69,13 +70,16 @@ pub(crate) fn read(load: &mut Load<'_, '_>, text: &[u8]) -> Result<Level, Error>
                 for word in words {
                     corners.push(read_corner(word, points_so_far, points.len())?);
                 }
+                let start = triangles.len();
                 triangulator.cut(&points, &corners, &mut triangles);
+                materials.assign(&material, start..triangles.len())?;
             }
+            b"usemtl" => material = read_name(words.rest_of_line()),
             _ => {}
         }
         Ok(())
     })?;
-    Level::new(&points, triangles)
+    Level::new(&points, triangles, materials)
 }
 
 fn for_each_statement<'a>(
@@ -91,6 +95,19 @@ fn for_each_statement<'a>(
             return Ok(());
         }
     }
+}
+
+/// Reads a material's name, which may hold spaces, and is in UTF-8 or else in Latin-1.
+fn read_name(line: &[u8]) -> String {
+    let comment = line
+        .windows(2)
+        .skip(1)
+        .position(|pair| pair[0] <= b' ' && pair[1] == b'#');
+    let line = &line[..comment.map_or(line.len(), |at| at + 1)];
+    let latin = |_| line.iter().copied().map(char::from).collect();
+    let name: String = str::from_utf8(line).map_or_else(latin, str::to_owned);
+    // Blender's word for none.
+    name.trim().replace("(null)", "")
 }
 
 /// Reads `x y z`. A weight or a colour may follow, and is dropped.

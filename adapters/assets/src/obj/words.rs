@@ -19,12 +19,17 @@ impl<'a> Words<'a> {
         self.line
     }
 
+    /// What is left of the line, which stays to be skipped.
+    pub(super) fn rest_of_line(&self) -> &'a [u8] {
+        let end = self.rest.iter().position(|byte| b"\r\n".contains(byte));
+        &self.rest[..end.unwrap_or(self.rest.len())]
+    }
+
     /// Skips the rest of the line, and tells whether another follows.
     ///
     /// A backslash does not continue what is skipped: comments and names end in Windows paths.
     pub(super) fn next_line(&mut self) -> bool {
-        let end = self.rest.iter().position(|byte| b"\r\n".contains(byte));
-        self.rest = match &self.rest[end.unwrap_or(self.rest.len())..] {
+        self.rest = match &self.rest[self.rest_of_line().len()..] {
             [b'\r', b'\n', rest @ ..] | [_, rest @ ..] => rest,
             [] => return false,
         };

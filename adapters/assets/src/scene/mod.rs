@@ -1,8 +1,6 @@
-//! Scene files: loading one, with the meshes that it names.
+//! Scene files: loading one, with the level and the meshes that it names.
 
 mod format;
-#[cfg(feature = "physics")]
-mod world;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,17 +8,30 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-pub use self::format::{BodyKind, Scene, SceneBody, SceneCollider, SceneShape};
+pub use self::format::{
+    Axes, BodyKind, JointKind, Rule, Scene, SceneAntiRollBar, SceneAxis, SceneBody, SceneBone,
+    SceneBoneLimit, SceneCharacter, SceneCharacterInput, SceneCollider, SceneDrive, SceneEngine,
+    SceneInstance, SceneJoint, SceneMaterial, SceneMotor, SceneRagdoll, SceneSettings, SceneShape,
+    SceneSphere, SceneSpring, SceneTemplate, SceneVehicle, SceneVehicleInput, SceneWheel,
+};
+use crate::error::Site;
 use crate::loader::Load;
 use crate::text::{decode, quote};
-use crate::{Cause, Error, Level, Place, json};
+use crate::{Cause, Error, Layout, Level, Place, json};
 
-/// A scene, and every mesh that it names.
-#[derive(Clone, Debug)]
+/// A scene, and every file that it names.
+#[derive(Clone, Debug, Default)]
 pub struct LoadedScene {
-    file: PathBuf,
-    scene: Scene,
-    meshes: BTreeMap<String, Level>,
+    pub(crate) file: PathBuf,
+    pub(crate) scene: Scene,
+    pub(crate) meshes: BTreeMap<String, Level>,
+    pub(crate) layout: Option<Layout>,
+    /// By path and skin.
+    #[cfg(feature = "physics")]
+    pub(crate) skeletons: BTreeMap<(String, u32), sinew_physics::Skeleton>,
+    /// By path.
+    #[cfg(feature = "physics")]
+    pub(crate) templates: BTreeMap<String, sinew_physics::Template>,
 }
 
 impl LoadedScene {
@@ -34,19 +45,95 @@ impl LoadedScene {
         &self.scene
     }
 
-    /// The level or mesh at a path, spelt as the scene spells it.
+    /// What its level holds.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.layout.as_ref()
+    }
+
+    /// The mesh at a path, spelt as one of the scene's shapes spells it.
     pub fn mesh(&self, path: &str) -> Option<&Level> {
         self.meshes.get(path)
     }
 
-    fn add_mesh(&mut self, load: &mut Load<'_, '_>, name: &str) -> Result<(), Cause> {
-        if !self.meshes.contains_key(name) {
+    /// Loads the meshes of some bodies, which the file lists under `list`.
+    fn add_meshes(
+        &mut self,
+        load: &mut Load<'_, '_>,
+        list: &str,
+        bodies: &[SceneBody],
+    ) -> Result<(), Error> {
+        for (index, body) in bodies.iter().enumerate() {
+            let site = Site::entry(list, index, body.name.as_deref());
+            for (part, collider) in body.colliders.iter().enumerate() {
+                (self.add_mesh(load, &collider.shape))
+                    .map_err(|cause| site.at(&format!(".colliders[{part}].shape"), cause))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cfg(feature = "physics")]
+    fn add_skeletons_and_templates(
+        &mut self,
+        load: &mut Load<'_, '_>,
+        scene: &Scene,
+    ) -> Result<(), Error> {
+        for (index, ragdoll) in scene.ragdolls.iter().enumerate() {
+            let site = Site::entry("ragdolls", index, ragdoll.name.as_deref());
+            let key = (ragdoll.skeleton.clone(), ragdoll.skin);
+            if ragdoll.skeleton.is_empty() {
+                return Err(site.at("", Cause::malformed("missing field `skeleton`")));
+            } else if !self.skeletons.contains_key(&key) {
+                let skeleton = load.referenced(&self.file, &key.0, |_, _, bytes| {
+                    crate::gltf::skin::skeleton(&decode(&bytes), key.1 as usize)
+                });
+                (self.skeletons).insert(key, skeleton.map_err(|it| site.at(".skeleton", it))?);
+            }
+            for (name, bone) in &ragdoll.bones {
+                if let Some(collider) = &bone.collider {
+                    (self.add_mesh(load, &collider.shape)).map_err(|cause| {
+                        site.at(&format!(".bones.{}.collider", quote(name)), cause)
+                    })?;
+                }
+            }
+        }
+        for (name, template) in &scene.templates {
+            if let Some(path) = template
+                .path
+                .as_ref()
+                .filter(|it| !self.templates.contains_key(*it))
+            {
+                let saved = load.referenced(&self.file, path, |_, _, bytes| {
+                    sinew_physics::Template::load(&bytes)
+                        .map_err(|it| Cause::from(it).at(Place::File))
+                });
+                let here =
+                    |cause: Cause| cause.at_element(format!("templates.{}.path", quote(name)));
+                self.templates.insert(path.clone(), saved.map_err(here)?);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_mesh(&mut self, load: &mut Load<'_, '_>, shape: &SceneShape) -> Result<(), Cause> {
+        if let Some(name) = shape.path().filter(|name| !self.meshes.contains_key(*name)) {
             let level = load.referenced(&self.file, name, |load, path, bytes| {
                 load.level(path, &decode(&bytes))
             })?;
             self.meshes.insert(name.to_owned(), level);
         }
         Ok(())
+    }
+}
+
+/// The scene that has this level, and nothing else.
+impl From<Layout> for LoadedScene {
+    fn from(layout: Layout) -> Self {
+        Self {
+            file: layout.file.clone(),
+            layout: Some(layout),
+            ..Self::default()
+        }
     }
 }
 
@@ -82,37 +169,20 @@ pub(crate) fn read(
     let scene: Scene = json::parse(bytes)?;
     let mut loaded = LoadedScene {
         file: path.to_owned(),
-        scene: Scene::default(),
-        meshes: BTreeMap::new(),
+        ..LoadedScene::default()
     };
-    for (index, body) in scene.bodies.iter().enumerate() {
-        let unsupported = |what: &str| Cause::Unsupported(what.to_owned());
-        if body.bullet {
-            return Err(at_body(unsupported("a bullet"), index, body, ".bullet"));
-        }
-        for (part, collider) in body.colliders.iter().enumerate() {
-            match &collider.shape {
-                SceneShape::Hull { .. } => Err(unsupported("a hull")),
-                SceneShape::Mesh { .. } if body.kind != BodyKind::Static => {
-                    Err(unsupported("a mesh on a body whose `kind` is not `static`"))
-                }
-                SceneShape::Mesh { path } => loaded.add_mesh(load, path),
-                _ => Ok(()),
-            }
-            .map_err(|cause| at_body(cause, index, body, &format!(".colliders[{part}].shape")))?;
-        }
+    loaded.add_meshes(load, "bodies", &scene.bodies)?;
+    for (name, template) in &scene.templates {
+        let list = format!("templates.{}.bodies", quote(name));
+        loaded.add_meshes(load, &list, &template.bodies)?;
     }
+    #[cfg(feature = "physics")]
+    loaded.add_skeletons_and_templates(load, &scene)?;
     if let Some(level) = &scene.level {
-        (loaded.add_mesh(load, level)).map_err(|cause| cause.at_element("level"))?;
+        let layout = load.referenced(path, level, |load, path, bytes| {
+            load.layout(path, &decode(&bytes))
+        });
+        loaded.layout = Some(layout.map_err(|cause| cause.at_element("level"))?);
     }
     Ok(LoadedScene { scene, ..loaded })
-}
-
-/// An error at one of a body's keys, which also gives the body's name.
-fn at_body(cause: Cause, index: usize, body: &SceneBody, key: &str) -> Error {
-    let name = body
-        .name
-        .as_ref()
-        .map(|name| format!(" (\"{}\")", quote(name)));
-    cause.at_element(format!("bodies[{index}]{key}{}", name.unwrap_or_default()))
 }

@@ -1,11 +1,21 @@
 //! Levels, scenes and rays, as users' files have them.
 
+#[cfg(feature = "physics")]
+mod actors;
 mod gltf;
+#[cfg(feature = "physics")]
+mod joints;
+#[cfg(feature = "physics")]
+mod layout;
 mod limits;
 mod obj;
 mod outside_data;
 mod rays;
+#[cfg(feature = "physics")]
+mod saved;
 mod scene;
+#[cfg(feature = "physics")]
+mod skeleton;
 #[cfg(feature = "physics")]
 mod world;
 

@@ -94,8 +94,28 @@ fn files_as_people_save_them_give_the_geometry_of_the_clean_file() {
     assert_eq!(areas[..2], [DVec3::Y * 2.0; 2]);
     assert_eq!(areas[2..].iter().sum::<DVec3>(), DVec3::NEG_Y * 3.0);
     for variant in variants {
-        assert_eq!(read(&variant), clean, "{}", variant.escape_ascii());
+        let (level, text) = (read(&variant), variant.escape_ascii());
+        assert_eq!(level.triangles(), clean.triangles(), "{text}");
+        assert_eq!(corners(&level), corners(&clean), "{text}");
     }
+}
+
+#[test]
+fn each_triangle_keeps_the_name_of_its_material() {
+    let level = read(
+        b"v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3\nusemtl  wet stone # floor\r\nf 1 2 3 4\n\
+        usemtl unused\nusemtl caf\xe9#2\nf 1 2 3\nusemtl wet stone\nf 1 2 3\nusemtl (null)\nf 1 2 3",
+    );
+    let names: Vec<_> = (0..7).map(|triangle| level.material(triangle)).collect();
+    let stone = Some("wet stone");
+    assert_eq!(
+        names,
+        [None, stone, stone, Some("café#2"), stone, None, None]
+    );
+    assert_eq!(level.material_names().len(), 2);
+    assert_eq!(level.triangle_materials().len(), 6);
+    assert_eq!(level.main_material(), stone);
+    assert!(read(CLEAN).triangle_materials().is_empty());
 }
 
 #[test]

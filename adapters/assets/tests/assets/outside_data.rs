@@ -55,3 +55,18 @@ fn with_every_mesh_placed_once_the_town_has_its_published_number_of_triangles() 
     let level = Loader::new().level_from_bytes(path, document.to_string().as_bytes());
     assert_eq!(level.unwrap().triangles().len(), 60_930);
 }
+
+#[cfg(feature = "physics")]
+#[test]
+#[ignore = "needs SINEW_DATA"]
+fn a_skinned_figure_becomes_a_ragdoll_that_stands_as_it_does_and_then_lies_down() {
+    let ground = json!({"kind": "static", "colliders": [{"shape": {"plane": {}}}]});
+    let doll = json!({"name": "a", "skeleton": "mannequiny.glb", "velocity": [0, 0, 1]});
+    let scene = json!({"bodies": [ground], "ragdolls": [doll]}).to_string();
+    let loaded = Loader::new().scene_from_bytes(path("shapes/a.json"), scene.as_bytes());
+    let (mut world, contents) = loaded.unwrap().to_world(&sinew_jobs::Serial).unwrap();
+    let head = contents.body("a/head").unwrap();
+    assert!((1.4..1.8).contains(&world.body(head).unwrap().position().y));
+    (0..300).for_each(|_| world.step(1.0 / 60.0).unwrap());
+    assert!((0.0..0.5).contains(&world.body(head).unwrap().position().y));
+}

@@ -1,5 +1,7 @@
-use serde_json::json;
-use sinew_assets::{BodyKind, Opened, Scene, SceneBody, SceneCollider, SceneShape};
+use sinew_assets::{
+    BodyKind, Opened, Scene, SceneBody, SceneCollider, SceneJoint, SceneMaterial, SceneSettings,
+    SceneShape,
+};
 use sinew_math::{DVec3, Vec3};
 use sinew_state::laws;
 
@@ -24,32 +26,13 @@ const FULL: &str = r#"{
   }]
 }"#;
 
-fn shapes() -> [SceneShape; 5] {
-    [
-        SceneShape::Box {
-            half_extents: [0.5; 3],
-        },
-        SceneShape::Sphere { radius: 0.5 },
-        SceneShape::Capsule {
-            radius: 0.5,
-            half_height: 0.0,
-        },
-        SceneShape::Hull {
-            points: vec![[0.5; 3]],
-        },
-        SceneShape::Mesh {
-            path: "a \"b\"\n.obj".to_owned(),
-        },
-    ]
-}
-
 fn full() -> Scene {
     let mut collider = SceneCollider::new(SceneShape::Capsule {
         radius: 0.5,
         half_height: 2.0,
     });
     (collider.position, collider.rotation) = ([0.0, 1.0, 0.0], [1.0, 0.0, 0.0, 0.0]);
-    (collider.density, collider.friction, collider.restitution) = (7.0, 0.125, 0.75);
+    (collider.density, collider.friction, collider.restitution) = (7.0, Some(0.125), Some(0.75));
     let mut body = SceneBody::default();
     (body.name, body.kind) = (Some("crate".to_owned()), BodyKind::Kinematic);
     (body.position, body.rotation) = ([100_000.001, 2.0, 3.0], [0.0, 1.0, 0.0, 0.0]);
@@ -80,31 +63,28 @@ fn every_key_is_read_however_the_file_was_saved() {
             .scene_from_bytes("scenes/a.json", bytes)
             .unwrap();
         assert_eq!(*loaded.scene(), full());
-        assert_eq!(loaded.mesh("..\\floor.obj").unwrap().triangles().len(), 1);
+        let level = loaded.layout().unwrap().fixed().unwrap();
+        assert_eq!(level.triangles().len(), 1);
     }
 }
 
 #[test]
 fn scenes_keep_the_laws_of_saved_types() {
-    let mut scene = full();
-    let body = &mut scene.bodies[0];
-    body.bullet = true;
-    body.colliders.extend(shapes().map(SceneCollider::new));
-    laws::check_round_trips(&[scene.clone(), Scene::default()]);
-    laws::check_round_trips(&shapes());
+    let scene: Scene = serde_json::from_str(include_str!("every_key.json")).unwrap();
+    laws::check_round_trips(&[scene.clone(), full(), Scene::default()]);
 
     let kinds = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static];
     laws::check_round_trips(&kinds);
     laws::check_hashes(&kinds);
 
     laws::check_omitted_keys(&scene, &Scene::default(), &[]);
+    laws::check_omitted_keys(&scene.settings, &SceneSettings::default(), &[]);
+    laws::check_omitted_keys(&scene.materials["ice"], &SceneMaterial::default(), &[]);
+    laws::check_omitted_keys(&scene.joints[0], &SceneJoint::default(), &[]);
     laws::check_omitted_keys(&scene.bodies[0], &SceneBody::default(), &[]);
     let collider = &scene.bodies[0].colliders[0];
-    laws::check_omitted_keys(
-        collider,
-        &SceneCollider::new(collider.shape.clone()),
-        &["shape"],
-    );
+    let bare = SceneCollider::new(collider.shape.clone());
+    laws::check_omitted_keys(collider, &bare, &["shape"]);
     laws::check_kept_text(FULL, &full());
 }
 
@@ -144,7 +124,8 @@ fn an_unknown_key_suggests_the_nearest_known_one() {
 #[test]
 fn a_malformed_scene_is_refused_at_its_place() {
     for (text, expected) in [
-        ("", "line 1, column 1: invalid JSON: EOF"),
+        ("", "line 1, column 1: invalid JSON: the file is empty"),
+        ("```json\n{}\n```", "remove the Markdown fence"),
         ("[]", "a scene is an object"),
         (
             "{\r\n\"bodies\": [],\r\n}",
@@ -156,6 +137,23 @@ fn a_malformed_scene_is_refused_at_its_place() {
         ),
         (r#"{"gravity": [-Infinity]}"#, "a number must be finite"),
         (r#"{"gravity": ["0"]}"#, "expected a number"),
+        (r#"{"materials": {"a": {}, "a": {}}}"#, "duplicate name `a`"),
+        (
+            r#"{"bodies": [{"lock_rotation": "xw"}]}"#,
+            "at bodies[0].lock_rotation: expected axes such as",
+        ),
+        (
+            r#"{"bodies": [{"colliders": [{"shape": "plane"}]}]}"#,
+            "a shape is an object, such as",
+        ),
+        (
+            r#"{"joints": [{"linear": ["lock"]}]}"#,
+            "the nearest known one is `locked`",
+        ),
+        (
+            r#"{"joints": [{"linear": [{"limit": 1}]}]}"#,
+            "the nearest known one is `limits`",
+        ),
         (
             "{\n  // crates\n}",
             "line 2, column 3: invalid JSON: comments are not allowed",
@@ -179,31 +177,6 @@ fn a_malformed_scene_is_refused_at_its_place() {
     ] {
         let message = refusal(text);
         assert!(message.contains(expected), "{message}");
-    }
-}
-
-#[test]
-fn hulls_moving_meshes_and_bullets_are_refused_by_name() {
-    let mesh = json!([{"shape": {"mesh": {"path": "a.obj"}}}]);
-    let hull = json!([{"shape": {"hull": {"points": [[0, 0, 0]]}}}]);
-    for (body, expected) in [
-        (
-            json!({"name": "shot", "bullet": true}),
-            "bodies[0].bullet (\"shot\"): a bullet",
-        ),
-        (
-            json!({"colliders": hull}),
-            "bodies[0].colliders[0].shape: a hull",
-        ),
-        (json!({"colliders": mesh}), "not `static`"),
-        (
-            json!({"kind": "kinematic", "colliders": mesh}),
-            "not `static`",
-        ),
-    ] {
-        let message = refusal(&json!({"bodies": [body]}).to_string());
-        let expected = format!("{expected} is not supported in this version");
-        assert!(message.ends_with(&expected), "{message}");
     }
 }
 
