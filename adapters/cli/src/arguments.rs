@@ -25,7 +25,7 @@ struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Step a sample, a scene file, or a level with bodies dropped into it
+    /// Step a sample, a scene file, a saved run, or a level with bodies dropped into it
     Run(Run),
     /// Build a level's tree, report its quality, and cast rays
     Trace(Trace),
@@ -35,25 +35,48 @@ pub enum Command {
 
 #[derive(Debug, Args)]
 pub struct Run {
-    /// A sample's name (see `sinew samples`), a JSON scene, or an OBJ, glTF or GLB level
+    /// A sample's name (see `sinew samples`), a JSON scene, a saved run, or an OBJ, glTF or GLB level
     pub scene: Option<PathBuf>,
-    /// How many steps to take, at 60 Hz
-    #[arg(
-        long,
-        value_name = "N",
-        default_value_t = 600,
-        allow_negative_numbers = true
-    )]
-    pub ticks: u32,
-    /// How many bodies to drop into a bare level [default: 1000]
+    /// How many steps to take, at 60 Hz [default: 600, or the sample's own number]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub ticks: Option<u32>,
+    /// How many bodies to drop into a bare level [default: 1000, unless it has dynamic ones]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=100_000))]
     pub bodies: Option<u32>,
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
     pub picture: Picture,
-    #[arg(long, value_name = "F", hide = true, value_parser = unsupported)]
+    /// Draw the world's debug lines over the picture: shapes, contacts and joints
+    #[arg(long, requires = "picture")]
+    pub lines: bool,
+    /// Save the last tick into this file, from which `sinew run F` goes on bit for bit
+    #[arg(long, value_name = "F")]
     save: Option<PathBuf>,
+    /// Report where the steps' time went, and how much work they did
+    #[arg(long)]
+    pub profile: bool,
+}
+
+impl Run {
+    /// Where the saved run goes, if one is wanted.
+    pub fn save_destination(
+        &self,
+        inputs: &[PathBuf],
+        picture: Option<&Destination>,
+    ) -> anyhow::Result<Option<Destination>> {
+        let Some(path) = &self.save else {
+            return Ok(None);
+        };
+        let destination = Destination::new(path, inputs)?;
+        destination.spare_sources()?;
+        anyhow::ensure!(
+            picture.is_none_or(|picture| picture.name() != destination.name()),
+            "{}: --save and --picture name the same file",
+            destination.name()
+        );
+        Ok(Some(destination))
+    }
 }
 
 #[derive(Debug, Args)]
@@ -99,6 +122,10 @@ pub struct Picture {
     #[arg(long, value_name = "N", default_value_t = 6, requires = "picture")]
     #[arg(value_parser = value_parser!(u32).range(1..=1024))]
     pub quality: u32,
+    /// Where the camera stands, in degrees: around from +Z toward +X, and above the horizon
+    #[arg(long, value_name = "AROUND,ABOVE", value_parser = view, requires = "picture")]
+    #[arg(allow_hyphen_values = true)]
+    pub view: Option<[f32; 2]>,
 }
 
 impl Picture {
@@ -132,6 +159,12 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
         .ok_or("expected a width and a height from 1 to 4096, such as 1920x1080")
 }
 
-fn unsupported(_: &str) -> Result<PathBuf, &'static str> {
-    Err("saving a state is not supported in this version")
+fn view(text: &str) -> Result<[f32; 2], &'static str> {
+    let angle = |text: &str, most: f32| {
+        let degrees = text.trim().parse::<f32>().ok()?;
+        (degrees.abs() <= most).then(|| degrees.to_radians())
+    };
+    text.split_once(',')
+        .and_then(|(around, above)| Some([angle(around, 360.0)?, angle(above, 90.0)?]))
+        .ok_or("expected degrees around from +Z, and up to 90 above the horizon, such as -30,20")
 }

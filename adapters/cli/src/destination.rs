@@ -1,9 +1,10 @@
 //! Output files: written whole or not at all, and never over an input.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use sinew_assets::SavedRun;
 use tempfile::NamedTempFile;
 
 /// A place to which a file may be written.
@@ -32,6 +33,33 @@ impl Destination {
         };
         destination.explain(destination.draft())?;
         Ok(destination)
+    }
+
+    /// Refuses to put a saved run in the place of a level or a scene, as `run --save level.glb`
+    /// would if it were typed for `run level.glb --save F`.
+    pub fn spare_sources(&self) -> anyhow::Result<()> {
+        let extension = self
+            .path
+            .extension()
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let mut start = Vec::new();
+        if ["obj", "gltf", "glb", "json"]
+            .iter()
+            .any(|&known| extension == known)
+            && let Ok(file) = std::fs::File::open(&self.path)
+            && file
+                .take(64)
+                .read_to_end(&mut start)
+                .is_ok_and(|read| read > 0)
+            && !SavedRun::recognizes(&start)
+        {
+            bail!(
+                "{}: it looks like a level or a scene, so it will not be overwritten",
+                self.name()
+            );
+        }
+        Ok(())
     }
 
     pub fn name(&self) -> String {

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod destination;
+mod fittings;
 mod picture;
+mod profile;
 mod report;
 mod run;
 mod samples;

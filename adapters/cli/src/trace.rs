@@ -6,13 +6,13 @@ use std::time::Instant;
 use anyhow::Context;
 use serde::Serialize;
 use sinew_assets::{Loader, Printable, WorldRay};
-use sinew_math::glam::Quat;
-use sinew_math::{DVec3, Pose, Vec3};
-use sinew_physics::{Primitive, ShapeView, TriangleMesh};
+use sinew_math::{DVec3, Pose};
+use sinew_physics::{ShapeView, TriangleMesh};
 
 use crate::arguments::Trace;
 use crate::destination::Destination;
-use crate::picture::{self, Figure, Paint, Subject};
+use crate::fittings::rod;
+use crate::picture::{self, Figure, Paint, Scene};
 use crate::report::milliseconds;
 
 /// The most rays that the summary lists, and that the picture shows.
@@ -65,13 +65,8 @@ pub fn trace(arguments: &Trace) -> anyhow::Result<Report> {
     let hits: Vec<_> = rays.iter().map(|ray| cast(&mesh, ray)).collect();
 
     if let Some(destination) = &destination {
-        let (figures, subjects) = illustrate(&mesh, &rays, &hits);
-        destination.write(&picture::draw(
-            &figures,
-            &subjects,
-            &arguments.picture,
-            &jobs,
-        )?)?;
+        let scene = illustrate(&mesh, &rays, &hits);
+        destination.write(&picture::draw(&scene, &arguments.picture, &jobs)?)?;
     }
     let (quality, bounds) = (mesh.tree().quality(), level.bounds());
     Ok(Report {
@@ -105,16 +100,12 @@ fn cast(mesh: &TriangleMesh, ray: &WorldRay) -> Option<Hit> {
 }
 
 /// The level, with each ray as a rod that ends in a ball where it hits.
-fn illustrate<'a>(
-    mesh: &'a TriangleMesh,
-    rays: &[WorldRay],
-    hits: &[Option<Hit>],
-) -> (Vec<Figure<'a>>, Vec<Subject>) {
-    let mut figures = vec![Figure {
-        shape: ShapeView::Mesh(mesh),
-        pose: Pose::IDENTITY,
-        paint: Paint::Scenery,
-    }];
+fn illustrate<'a>(mesh: &'a TriangleMesh, rays: &[WorldRay], hits: &[Option<Hit>]) -> Scene<'a> {
+    let mut figures = vec![Figure::new(
+        ShapeView::Mesh(mesh),
+        Pose::IDENTITY,
+        Paint::Scenery,
+    )];
     let subjects = picture::sights(mesh);
     let (low, high) = (subjects.iter()).fold((DVec3::MAX, DVec3::MIN), |(low, high), subject| {
         (low.min(subject.center), high.max(subject.center))
@@ -126,35 +117,25 @@ fn illustrate<'a>(
         .step_by(rays.len().div_ceil(DRAWN).max(1));
     for (index, (ray, hit)) in shown.enumerate() {
         let length = hit.map_or(0.3 * width, |hit| hit.distance);
-        let rotation = Quat::from_rotation_arc(Vec3::Y, ray.direction);
-        let mut add = |primitive, distance: f32| {
-            let position = ray.origin + (ray.direction * distance).as_dvec3();
-            figures.push(Figure {
-                shape: ShapeView::Primitive(primitive),
-                pose: Pose::new(position, rotation),
-                paint: Paint::Bright(index),
-            });
-        };
+        let at = |distance: f32| ray.origin + ray.direction.as_dvec3() * f64::from(distance);
+        let (radius, paint) = (0.001 * width, Paint::Bright(index));
         // Its last stretch is enough, and `f32` holds that.
-        let half_height = 0.5 * length.min(width);
-        let radius = 0.001 * width;
-        add(
-            Primitive::Capsule {
-                radius,
-                half_height,
-            },
-            length - half_height,
-        );
+        figures.push(rod(
+            at(length - length.min(width)),
+            at(length),
+            radius,
+            paint,
+        ));
         if hit.is_some() {
-            add(
-                Primitive::Sphere {
-                    radius: 4.0 * radius,
-                },
-                length,
-            );
+            figures.push(rod(at(length), at(length), 4.0 * radius, paint));
         }
     }
-    (figures, subjects)
+    Scene {
+        figures,
+        subjects,
+        stage: None,
+        lines: Vec::new(),
+    }
 }
 
 impl fmt::Display for Report {

@@ -1,7 +1,7 @@
 //! A pinhole camera that backs away until some balls fit its view.
 
 use sinew_math::glam::Vec2;
-use sinew_math::{Ray, Vec3};
+use sinew_math::{DVec3, Ray, Vec3};
 
 /// The tangent of half the vertical field of view. A long lens keeps far bodies large.
 const HALF_HEIGHT: f32 = 0.27;
@@ -66,6 +66,17 @@ impl Camera {
         let offset = (point * 2.0 - 1.0) * self.half_view;
         let direction = self.forward + self.right * offset.x - self.up * offset.y;
         Ray::new(self.position, direction.normalize())
+    }
+
+    /// A point's depth ahead, as Z. X and Y over that are from -1 to 1, rightward and downward.
+    pub fn project(&self, point: DVec3) -> DVec3 {
+        let offset = point - self.position.as_dvec3();
+        let axes = [
+            self.right / self.half_view.x,
+            -self.up / self.half_view.y,
+            self.forward,
+        ];
+        axes.map(|axis| offset.dot(axis.as_dvec3())).into()
     }
 
     /// The ray that ends at a point.

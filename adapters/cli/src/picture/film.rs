@@ -6,6 +6,7 @@ use sinew_math::{Random, Vec3};
 
 use super::camera::Camera;
 use super::light::{Light, Shade, backdrop};
+use super::overlay::Canvas;
 use super::stage::Stage;
 use crate::arguments::Picture;
 use crate::report::progress;
@@ -15,6 +16,9 @@ const STEP: Vec2 = Vec2::new(0.754_877_7, 0.569_840_3);
 
 /// How many pixels each way the sky's light is smoothed over.
 const BLUR: usize = 2;
+
+/// The light of a sensor's inside.
+const HAZE: Vec3 = Vec3::new(0.6, 0.1, 0.8);
 
 /// The means of a pixel's samples.
 #[derive(Clone, Copy, Default)]
@@ -26,13 +30,8 @@ struct Pixel {
     coverage: f32,
 }
 
-/// The picture's sRGB pixels, row by row.
-pub fn expose(
-    stage: &Stage<'_>,
-    camera: &Camera,
-    options: &Picture,
-    jobs: &dyn Jobs,
-) -> Vec<[u8; 3]> {
+/// The picture's sRGB pixels and their depths, row by row.
+pub fn expose(stage: &Stage<'_>, camera: &Camera, options: &Picture, jobs: &dyn Jobs) -> Canvas {
     let [width, height] = options.size.map(|side| side as usize);
     let light = Light::new(camera);
     let bar = progress("drawing", height as u64);
@@ -61,7 +60,19 @@ pub fn expose(
             *color = linear.to_array().map(encode);
         }
     });
-    colors
+    let depth = |pixel: &Pixel| {
+        let depth = (pixel.point - camera.position).dot(camera.forward);
+        if pixel.coverage < 1.0 {
+            f32::INFINITY
+        } else {
+            depth
+        }
+    };
+    Canvas {
+        size: [width, height],
+        colors,
+        depths: pixels.iter().map(depth).collect(),
+    }
 }
 
 fn sample(
@@ -81,13 +92,21 @@ fn sample(
         let within = Vec2::new((index + 0.5) / count, (0.5 + index * 0.618_034).fract());
         let place = (Vec2::new(x as f32, y as f32) + within) / size;
         let ray = camera.ray(place);
-        let Some(surface) = stage.look(&ray, |_| false, |_| true) else {
-            sum.shade.direct += backdrop(place.y);
+        let surface = stage.look(&ray, |_| false, |_| true);
+        let reach = surface.map_or(f32::MAX, |surface| surface.distance);
+        let haze = if stage.is_hazy(&ray.with_max_distance(reach)) {
+            0.16
+        } else {
+            0.0
+        };
+        sum.shade.direct += HAZE * haze;
+        let Some(surface) = surface else {
+            sum.shade.direct += backdrop(place.y) * (1.0 - haze);
             continue;
         };
         let shade = light.shade(stage, &ray, &surface, (shift + STEP * index).fract());
-        sum.shade.direct += shade.direct;
-        sum.shade.ambient += shade.ambient;
+        sum.shade.direct += shade.direct * (1.0 - haze);
+        sum.shade.ambient += shade.ambient * (1.0 - haze);
         sum.shade.openness += shade.openness;
         sum.normal += surface.normal;
         sum.point += ray.at(surface.distance);

@@ -8,7 +8,7 @@ use sinew_math::{Aabb, DVec3, Vec3};
 
 use super::camera::{Ball, Camera};
 use super::stage::{Stage, is_wall};
-use super::{Figure, Paint, Subject, roofs};
+use super::{Paint, Scene, Subject, roofs};
 
 /// With this share of the subjects in sight, the level is left as it is.
 const ENOUGH: f32 = 0.6;
@@ -19,16 +19,34 @@ const ENOUGH_WITHOUT_ROOFS: f32 = 0.85;
 /// The most subjects whose lines of sight are tested.
 const PROBES: usize = 1000;
 
+/// `view` is the azimuth and the elevation, if the user chose them.
 pub fn compose<'a>(
-    figures: &[Figure<'a>],
-    subjects: &[Subject],
+    scene: &Scene<'a>,
+    view: Option<[f32; 2]>,
     aspect: f32,
     jobs: &dyn Jobs,
 ) -> anyhow::Result<(Stage<'a>, Camera)> {
+    let Scene {
+        figures, subjects, ..
+    } = scene;
+    let fit = |balls: &[Ball], usual: [f32; 2]| {
+        let [azimuth, elevation] = view.unwrap_or(usual);
+        Camera::fit(balls, azimuth, elevation, aspect)
+    };
+    if let Some(bounds) = scene.stage {
+        let corners = bounds.corners().map(|center| Ball {
+            center,
+            radius: 0.0,
+        });
+        return Ok((
+            Stage::new(figures, DVec3::ZERO, jobs)?,
+            fit(&corners, [0.25, 0.45]),
+        ));
+    }
     let (origin, mut balls) = main_group(subjects);
     let mut stage = Stage::new(figures, origin, jobs)?;
     if subjects.iter().all(|subject| subject.is_scenery) {
-        return Ok((stage, Camera::fit(&balls, 0.9, 0.45, aspect)));
+        return Ok((stage, fit(&balls, [0.9, 0.45])));
     }
     let probes: Vec<Ball> = (balls.iter().copied())
         .step_by(balls.len().div_ceil(PROBES))
@@ -40,16 +58,16 @@ pub fn compose<'a>(
         radius: 5.5 * radii.fold(f32::MAX, f32::min),
     });
 
-    let (camera, share) = best_view(&stage, &balls, &probes, aspect, false);
+    let (camera, share) = best_view(&stage, &balls, &probes, (view, aspect), false);
     if share >= ENOUGH {
         return Ok((stage, camera));
     }
     stage.lift(&roofs::over(&stage, &probes), jobs)?;
-    let (camera, share) = best_view(&stage, &balls, &probes, aspect, false);
+    let (camera, share) = best_view(&stage, &balls, &probes, (view, aspect), false);
     if share >= ENOUGH_WITHOUT_ROOFS {
         return Ok((stage, camera));
     }
-    let (camera, _) = best_view(&stage, &balls, &probes, aspect, true);
+    let (camera, _) = best_view(&stage, &balls, &probes, (view, aspect), true);
     let marks: Vec<bool> = (stage.triangles.iter())
         .map(|triangle| is_open(triangle, &camera))
         .collect();
@@ -93,7 +111,7 @@ fn best_view(
     stage: &Stage<'_>,
     balls: &[Ball],
     probes: &[Ball],
-    aspect: f32,
+    (view, aspect): (Option<[f32; 2]>, f32),
     opens_walls: bool,
 ) -> (Camera, f32) {
     // A low view shows depth and walls, so a steep one has to earn its place.
@@ -102,7 +120,8 @@ fn best_view(
         // No view is square to the axes, along which most walls run.
         (0..12_u8).map(move |turn| {
             let azimuth = (f32::from(turn) + 0.6) * TAU / 12.0;
-            let camera = Camera::fit(balls, azimuth, elevation.to_radians(), aspect);
+            let [azimuth, elevation] = view.unwrap_or([azimuth, elevation.to_radians()]);
+            let camera = Camera::fit(balls, azimuth, elevation, aspect);
             let is_seen = |ball: &&Ball| {
                 let ray = camera.ray_to(ball.center);
                 let is_open = |triangle: &Triangle| opens_walls && is_open(triangle, &camera);

@@ -6,6 +6,7 @@ use sinew_math::glam::Vec2;
 use sinew_math::{Random, Ray, Vec3};
 
 use super::camera::Camera;
+use super::finish;
 use super::stage::{Stage, Surface};
 
 const SUNLIGHT: Vec3 = Vec3::new(1.15, 1.0, 0.78);
@@ -34,6 +35,8 @@ pub enum Paint {
     Machine,
     /// One of a ring of bright colours.
     Bright(usize),
+    /// A faint haze that casts no shadow, for what stops nothing.
+    Haze,
 }
 
 /// The light that comes back along one ray. Light from the sky is apart, to be smoothed.
@@ -66,11 +69,25 @@ impl Light {
     }
 
     /// `chance` is a point of the unit square, which picks the rays toward the sun and the sky.
-    pub fn shade(&self, stage: &Stage<'_>, ray: &Ray, surface: &Surface, chance: Vec2) -> Shade {
+    pub fn shade(
+        &self,
+        stage: &Stage<'_>,
+        ray: &Ray,
+        surface: &Surface<'_>,
+        chance: Vec2,
+    ) -> Shade {
         let normal = surface.normal;
         // Clear of the surface by more than the hit's rounding.
         let point = ray.at(surface.distance) + normal * (surface.distance * 2e-5);
-        let albedo = self.albedo(surface, point);
+        let mut albedo = self.albedo(surface, point);
+        if let Some(collider) = &surface.collider {
+            albedo = finish::apply(
+                albedo,
+                collider,
+                surface.triangle,
+                stage.origin + point.as_dvec3(),
+            );
+        }
         let disc = Vec2::from_angle(chance.x * TAU) * chance.y.sqrt();
 
         let facing = normal.dot(self.to_sun);
@@ -95,7 +112,7 @@ impl Light {
         }
     }
 
-    fn albedo(&self, surface: &Surface, point: Vec3) -> Vec3 {
+    fn albedo(&self, surface: &Surface<'_>, point: Vec3) -> Vec3 {
         match surface.paint {
             Paint::Bright(index) => {
                 // Each lap starts at another colour, or a grid of bodies would have rows of one.
@@ -103,7 +120,7 @@ impl Light {
                 let color = PALETTE[(index + lap) % PALETTE.len()];
                 (Vec3::from(color.map(f32::from)) / 255.0).powf(2.2)
             }
-            Paint::Machine => Vec3::new(0.07, 0.085, 0.12),
+            Paint::Machine | Paint::Haze => Vec3::new(0.07, 0.085, 0.12),
             Paint::Scenery => {
                 // Tiles show a floor's extent and slope. The offset keeps their edges off walls.
                 let cell = (point / self.tile + 0.37).floor();

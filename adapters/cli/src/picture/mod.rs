@@ -2,16 +2,18 @@
 
 mod camera;
 mod film;
+mod finish;
 mod framing;
 mod light;
+mod overlay;
 mod roofs;
 mod stage;
 mod subjects;
 
 use anyhow::Context;
 use sinew_jobs::Jobs;
-use sinew_math::Pose;
-use sinew_physics::ShapeView;
+use sinew_math::{Aabb, Line, Pose};
+use sinew_physics::{ColliderView, ShapeView};
 
 pub use self::light::Paint;
 pub use self::subjects::{Subject, sights};
@@ -23,27 +25,46 @@ pub struct Figure<'a> {
     pub shape: ShapeView<'a>,
     pub pose: Pose,
     pub paint: Paint,
+    /// What it stands for, whose surface it shows.
+    pub collider: Option<ColliderView<'a>>,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(shape: ShapeView<'a>, pose: Pose, paint: Paint) -> Self {
+        Self {
+            shape,
+            pose,
+            paint,
+            collider: None,
+        }
+    }
+}
+
+/// All that a picture shows.
+#[derive(Debug)]
+pub struct Scene<'a> {
+    pub figures: Vec<Figure<'a>>,
+    pub subjects: Vec<Subject>,
+    /// A box to show from the front, in place of the subjects.
+    pub stage: Option<Aabb>,
+    pub lines: Vec<Line>,
 }
 
 /// The bytes of a PNG file. They do not depend on the number of threads.
-pub fn draw(
-    figures: &[Figure<'_>],
-    subjects: &[Subject],
-    options: &Picture,
-    jobs: &dyn Jobs,
-) -> anyhow::Result<Vec<u8>> {
+pub fn draw(scene: &Scene<'_>, options: &Picture, jobs: &dyn Jobs) -> anyhow::Result<Vec<u8>> {
     let [width, height] = options.size;
     let aspect = width as f32 / height as f32;
     let (stage, camera) =
-        framing::compose(figures, subjects, aspect, jobs).context("cannot draw the picture")?;
-    let pixels = film::expose(&stage, &camera, options, jobs);
+        framing::compose(scene, options.view, aspect, jobs).context("cannot draw the picture")?;
+    let mut canvas = film::expose(&stage, &camera, options, jobs);
+    canvas.draw(&scene.lines, &camera, stage.origin);
 
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels.as_flattened())?;
+    writer.write_image_data(canvas.colors.as_flattened())?;
     writer.finish()?;
     Ok(bytes)
 }

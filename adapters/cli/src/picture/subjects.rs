@@ -1,6 +1,5 @@
 //! What a picture is of.
 
-use sinew_bvh::Tree;
 use sinew_math::{Aabb, DVec3, Pose, Vec3};
 use sinew_physics::{ShapeView, TriangleMesh};
 use sinew_samples::Place;
@@ -31,9 +30,8 @@ pub fn sights(mesh: &TriangleMesh) -> Vec<Subject> {
     let bounds = mesh.local_bounds();
     let places = sinew_samples::scatter(mesh, COUNT);
     if places.len() < COUNT || bounds.size().max_element() < 5.0 {
-        let mut corners = Vec::new();
-        mesh.tree()
-            .query(&bounds, |_, triangle| corners.extend(triangle.vertices));
+        let triangles = (0..mesh.triangle_count() as u32).filter_map(|index| mesh.triangle(index));
+        let corners: Vec<Vec3> = triangles.flatten().collect();
         let subject = |corner: &Vec3| Subject {
             center: mesh.origin() + corner.as_dvec3(),
             radius: (0.02 * bounds.size().length()).max(0.001),

@@ -3,6 +3,7 @@
 mod pictures;
 mod rules;
 mod run;
+mod saving;
 mod trace;
 
 use std::path::PathBuf;

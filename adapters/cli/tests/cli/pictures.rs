@@ -167,3 +167,55 @@ fn bodies_are_seen_in_every_real_level() {
         );
     }
 }
+
+#[test]
+fn every_shape_is_drawn_in_colour_when_it_moves() {
+    for collider in [
+        json!({"shape": {"cylinder": {"radius": 1, "half_height": 1}}}),
+        json!({"shape": {"cone": {"radius": 1, "half_height": 1}}}),
+        json!({"shape": {"hull": {"path": "a.obj"}}}),
+        json!({"shape": {"mesh": {"path": "a.obj"}}, "scale": [1, 2, -1]}),
+    ] {
+        let ground = json!({"kind": "static", "colliders": [{"shape": {"plane": {}}}]});
+        let scene = json!({"bodies": [ground, {"position": [0, 1, 0], "colliders": [collider]}]});
+        let folder = Folder::with(&[
+            ("a.obj", &shell(1.0, 0.0, 1.0, false)),
+            ("a.json", &scene.to_string()),
+        ]);
+        folder.output(&format!("run a.json --ticks 1 {SMALL}"));
+        let (bodies, scenery) = shares(&folder);
+        assert!(
+            bodies > 0.003 && scenery > 0.8,
+            "{collider}: {bodies} {scenery}"
+        );
+    }
+}
+
+#[test]
+fn sensors_joints_lines_and_the_view_each_change_the_picture_and_hide_no_body() {
+    let mut tied = ball([0.0, 1.0, 0.0]);
+    tied["name"] = json!("tied");
+    let plain = json!({"level": "a.obj", "bodies": [tied]});
+    let (mut sensed, mut joined) = (plain.clone(), plain.clone());
+    let sensor = json!({"shape": {"box": {"half_extents": [2, 2, 2]}}, "sensor": true});
+    sensed["bodies"] = json!([tied, {"kind": "static", "colliders": [sensor]}]);
+    joined["joints"] = json!([{"kind": "spring", "bodies": ["tied"], "anchor": [0, 3, 0]}]);
+    let cases = [
+        (&plain, ""),
+        (&sensed, ""),
+        (&joined, ""),
+        (&plain, "--lines"),
+        (&plain, "--view -40,70"),
+    ];
+    let mut pictures = Vec::new();
+    for (scene, options) in cases {
+        let folder = Folder::with(&[("a.obj", FLOOR), ("a.json", &scene.to_string())]);
+        folder.output(&format!("run a.json --ticks 0 {SMALL} {options}"));
+        let picture = std::fs::read(folder.path("out.png")).unwrap();
+        assert!(
+            shares(&folder).0 > 0.01 && !pictures.contains(&picture),
+            "{scene} {options}"
+        );
+        pictures.push(picture);
+    }
+}

@@ -16,7 +16,8 @@ fn a_wrong_call_exits_with_2_and_says_why() {
         ("run --threads 0", "1..=64"),
         ("run --picture floor.obj", "must end in .png"),
         ("run --picture a.png --size 0x9", "from 1 to 4096"),
-        ("run --save state.bin", "not supported in this version"),
+        ("run --lines", "--picture"),
+        ("run --picture a.png --view 0,100", "above the horizon"),
     ] {
         let message = folder.error(words, 2);
         assert!(message.contains(why), "{message}");
@@ -40,7 +41,7 @@ fn a_bad_file_exits_with_1_names_its_fault_and_leaves_the_old_picture() {
     for (words, why) in [
         ("run missing.obj", "missing.obj: cannot read it"),
         ("trace nan.obj", "nan.obj: line 2: vertex 2 is not finite"),
-        ("run wide.obj", "wide.obj: the mesh reaches"),
+        ("run wide.obj", "wide.obj: the shape reaches"),
         (
             "run flat.json",
             "flat.json: bodies[0].colliders[0].shape (\"b\"): a sphere's radius",
@@ -113,7 +114,7 @@ fn a_closed_pipe_is_no_failure() {
 fn a_users_text_stays_text() {
     let name = "a\"b\n\u{1b}[2J";
     let good = json!({"bodies": [{"name": name}]}).to_string();
-    let bad = json!({"bodies": [{"name": name, "bullet": true}]}).to_string();
+    let bad = json!({"bodies": [{"name": name, "mass": -1}]}).to_string();
     let folder = Folder::with(&[("good.json", &good), ("bad.json", &bad)]);
     assert_eq!(folder.json("run good.json")["bodies"][0]["name"], name);
     for text in [

@@ -114,3 +114,38 @@ fn every_listed_sample_runs_and_an_unknown_name_lists_them() {
         assert!(message.contains(name));
     }
 }
+
+#[test]
+fn a_profile_accounts_for_the_steps_time_and_changes_no_result() {
+    let folder = Folder::with(&[]);
+    let (plain, report) = (folder.json("run hooks"), folder.json("run hooks --profile"));
+    assert_eq!(
+        (&report["hash"], &plain["profile"]),
+        (&plain["hash"], &json!(null))
+    );
+    let stages = report["profile"]["stages"].as_array().unwrap();
+    let times = stages
+        .iter()
+        .map(|stage| stage["mean_ms"].as_f64().unwrap());
+    assert!(times.clone().all(|time| time > 0.0) && stages[3]["name"] == "solve");
+    assert_eq!(
+        folder.json("run hooks --ticks 2 --profile")["profile"]["counters"]["solved_bodies"],
+        8.0
+    );
+    assert!(folder.output("run hooks --profile").contains("narrowphase"));
+}
+
+#[test]
+fn a_marked_level_runs_its_own_bodies_and_reports_its_markers_and_slips() {
+    let level = json!({"asset": {"version": "2.0"}, "nodes": [
+        {"name": "floor-boxcol", "scale": [9, 1, 9]},
+        {"name": "ball-rigid-spherecol.001", "translation": [0, 5, 0], "extras": {"Mass": 1}},
+        {"name": "spawn", "translation": [1, 2, 3], "extras": {"team": "red"}},
+    ]});
+    let folder = Folder::with(&[("a.gltf", &level.to_string())]);
+    let report = folder.json("run a.gltf");
+    assert_eq!(report["bodies"][0]["name"], "ball.001");
+    assert_near(&report["bodies"][0]["position"][1], 2.0, 0.01);
+    assert_eq!(report["markers"][0]["properties"], json!({"team": "red"}));
+    assert!(folder.output("run a.gltf").contains("was `mass` meant?"));
+}
