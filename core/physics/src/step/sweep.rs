@@ -62,7 +62,7 @@ pub(super) fn free_share(
 /// A long, thin body that lands on one end sinks deep at the other, too slowly to be swept. Once
 /// its centre were past a triangle, it would be pushed out at the back.
 pub(super) fn keep_in_front(state: &State, body: &Body, turned: &Pose, translation: Vec3) -> Vec3 {
-    let mut worst: Option<(f32, [(u32, u32); 2], Vec3)> = None;
+    let (mut worst, mut push) = ((0.0, [(0, 0); 2]), Vec3::ZERO);
     for collider in state.colliders_of(body) {
         let shape = collider.view(&state.shared);
         let (center, clearance) = (
@@ -90,16 +90,13 @@ pub(super) fn keep_in_front(state: &State, body: &Body, turned: &Pose, translati
                     surface.nearest_point(&mesh.pose, center, way.length() + clearance)
             {
                 let short = min(near.distance, clearance) - near.distance - way.dot(near.normal);
-                let key = state.pair_key(pair);
-                if short > 0.0 && worst.is_none_or(|worst| (short, key) > (worst.0, worst.1)) {
-                    worst = Some((short, key, near.normal));
+                if (short, state.pair_key(pair)) > worst {
+                    (worst, push) = ((short, state.pair_key(pair)), near.normal * short);
                 }
             }
         }
     }
-    worst.map_or(translation, |(short, _, normal)| {
-        translation + Vec3::select(body.locks.linear.into(), Vec3::ZERO, normal * short)
-    })
+    translation + Vec3::select(body.locks.linear.into(), Vec3::ZERO, push)
 }
 
 /// Whether the narrowphase has seen two colliders meet in this step, and let them pass.
