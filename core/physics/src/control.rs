@@ -13,7 +13,7 @@ use crate::{Body, Events, Hooks};
 
 /// The most that a character's or a wheel's weight speeds up what it is on, in m/s². A contact is
 /// as stiff as its body is heavy, so more would press a light body into the floor.
-pub(crate) const MAX_LOAD: f32 = 400.0;
+pub(crate) const MAX_LOAD: f32 = 200.0;
 
 /// The box round the colliders that the host has added, changed or removed since the last step.
 /// Characters and vehicles that rest in it look at their ground again.

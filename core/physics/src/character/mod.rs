@@ -87,6 +87,17 @@ impl Character {
         })
     }
 
+    /// How fast it makes another go, that it walks into along `direction`.
+    fn shove_speed(&self, other: &Self, direction: Vec3) -> f32 {
+        let (own, theirs) = (self.movement.push_force, other.movement.push_force);
+        let wish = sinew_math::max(self.input.velocity.dot(direction), 0.0);
+        if own > theirs {
+            wish * (1.0 - theirs / own)
+        } else {
+            0.0
+        }
+    }
+
     fn body_slot(&self, state: &State) -> u32 {
         state
             .bodies

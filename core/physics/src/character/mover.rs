@@ -7,14 +7,14 @@ use alloc::vec::Vec;
 
 use sinew_bvh::Tree;
 use sinew_collide::{Primitive, ShapeView};
-use sinew_math::{Aabb, DVec3, Pose, Rotation, Vec3, min};
+use sinew_math::{Aabb, DVec3, Pose, Rotation, Vec3, max, min};
 
 use super::planes::{MAX_PLANES, Planes};
 use super::{Ball, Character, Movement};
 use crate::collider::Collider;
 use crate::limits::MAX_CHARACTER_SPHERES;
 use crate::state::State;
-use crate::{Body, Hooks, Response};
+use crate::{Body, BodyKind, Hooks, Response};
 
 /// How often one motion may be turned aside.
 pub(super) const ROUNDS: usize = 8;
@@ -24,6 +24,10 @@ pub(super) const LEAST_MOTION: f32 = 1e-5;
 pub(super) const NEAR: f32 = 0.002;
 /// Metres of the skin that may be lost before it backs off, and the gap that it then leaves.
 const SLOP: (f32, f32) = (3e-4, 5e-5);
+/// Metres within which two characters are in one place, and no direction parts them.
+const SAME_PLACE: f32 = 0.01;
+/// The speed below which a body that overlaps a character may be pinned there, and not bouncing off.
+const PINNED_SPEED: f32 = 0.5;
 /// Metres round a character in which moving bodies are looked for.
 pub(super) const WATCH: f32 = 1.0;
 
@@ -67,6 +71,7 @@ pub(super) struct Mover<'a> {
     pub foot: Ball,
     parts: heapless::Vec<(Primitive, Vec3), MAX_CHARACTER_SPHERES>,
     rotation: Rotation,
+    index: u32,
     /// Round the parts, from the origin.
     bounds: Aabb,
 }
@@ -129,6 +134,7 @@ impl<'a> Mover<'a> {
                 bounds.union(&ShapeView::Primitive(shape).bounds(&Pose::new(offset, rotation)))
             }),
             parts,
+            index: character.body.index(),
             rotation,
         }
     }
@@ -191,6 +197,9 @@ impl<'a> Mover<'a> {
             .placed_at(from)
             .overlaps(&collider.fat_bounds)
         {
+            return None;
+        }
+        if collider.kind == BodyKind::Kinematic && self.is_twin(self.body_of(slot), from) {
             return None;
         }
         let obstacle = collider.view(&self.state.shared);
@@ -261,6 +270,34 @@ impl<'a> Mover<'a> {
         None
     }
 
+    /// Whether a body is another character in the same place.
+    fn is_twin(&self, body: &Body, at: DVec3) -> bool {
+        let apart = (body.pose.position - at).as_vec3();
+        self.flat(apart).length() < SAME_PLACE
+            && apart.length() < self.foot.radius
+            && self.state.character(body).is_some()
+    }
+
+    /// The way that it leaves a twin. The golden angle spreads those of a crowd evenly.
+    fn escape(&self) -> Vec3 {
+        let (x, z) = libm::sincosf(2.4 * (self.index % 1_024) as f32);
+        self.rotation * Vec3::new(x, 0.0, z)
+    }
+
+    /// How much of an overlap with a character or a dynamic body is its own to undo: the more, the
+    /// lighter it is.
+    fn share_of(&self, depth: f32, body: &Body, position: DVec3, normal: Vec3) -> f32 {
+        if !body.is_dynamic() {
+            return 0.5 * depth;
+        }
+        let share = 1.0 / (1.0 + self.movement.mass * body.mass.inverse);
+        if body.velocity_at(position).dot(normal).abs() < PINNED_SPEED {
+            max(share * depth, min(depth, 2.0 * SLOP.0))
+        } else {
+            max(share - 0.1, 0.0) * depth
+        }
+    }
+
     pub fn overlaps(&self, at: DVec3) -> Overlaps {
         let (state, skin) = (self.state, self.movement.skin);
         let (bounds, mut found) = (self.bounds.grown(NEAR).placed_at(at), Overlaps::new());
@@ -269,13 +306,8 @@ impl<'a> Mover<'a> {
             if !bounds.overlaps(&collider.fat_bounds) {
                 continue;
             }
-            // What keeps no skin of its own must not drive the character off just by touching it,
-            // and of an overlap the lighter takes the more.
-            let share = if body.is_dynamic() {
-                Some(1.0 / (1.0 + self.movement.mass * body.mass.inverse))
-            } else {
-                state.character(body).map(|_| 0.5)
-            };
+            let gives_way = body.is_dynamic() || state.character(body).is_some();
+            let twin = self.is_twin(body, at);
             let (obstacle, mut index) = (collider.view(&state.shared), 0);
             self.for_each_part(collider, at, |part, pose| {
                 index += 1;
@@ -283,19 +315,25 @@ impl<'a> Mover<'a> {
                     if !self.stops(collider, pose.position, near.positions[0], near.normal) {
                         return;
                     }
-                    let depth = match share {
-                        Some(share) if near.distance < 0.0 && !self.is_walkable(near.normal) => {
-                            sinew_math::max(-near.distance - skin - NEAR, 0.0) * share
-                        }
-                        _ => -near.distance,
+                    let normal = if twin { self.escape() } else { near.normal };
+                    let depth = if gives_way && near.distance < 0.0 && !self.is_walkable(normal) {
+                        // What keeps no skin of its own must not drive the character off by touching it.
+                        self.share_of(
+                            max(-near.distance - skin, 0.0),
+                            body,
+                            near.positions[0],
+                            normal,
+                        )
+                    } else {
+                        -near.distance
                     };
                     keep_deepest(
                         &mut found,
                         Overlap {
                             depth: depth + 0.0,
-                            normal: near.normal,
-                            loose: body.awake || share.is_some(),
-                            buried: share.is_none()
+                            normal,
+                            loose: body.awake || gives_way,
+                            buried: !gives_way
                                 && near.triangle.is_none()
                                 && depth >= part.inner_radius(),
                             order: (collider.key, near.triangle, index),

@@ -61,11 +61,13 @@ impl Mover<'_> {
             };
             if normal.length() > 0.01 {
                 let normal = normal.normalize();
+                let other = self.state.character(self.body_of(touch.slot));
+                let yielding = other.map_or(0.0, |other| character.shove_speed(other, -normal));
                 planes.add(
                     normal,
                     min(
                         (self.velocity_of(touch) - character.carried).dot(normal),
-                        0.0,
+                        -yielding,
                     ),
                 );
             }

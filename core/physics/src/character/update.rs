@@ -121,8 +121,12 @@ impl Walkers {
             character.crushed |= crushed;
         }
         let mut velocity = held_to(way.as_dvec3() / f64::from(seconds), MAX_SPEED);
-        if character.ground.is_none() && way != drift.travel {
-            character.carried = velocity;
+        if character.ground.is_none()
+            && let Some(away) = (way - drift.travel).try_normalize()
+        {
+            // It loses what was stopped, and gains nothing: a blow has already given it its share.
+            let turned = (velocity - character.carried).dot(away);
+            character.carried += away * clamp(-character.carried.dot(away), 0.0, max(turned, 0.0));
         }
         let mut rides = false;
         if let Some(footing) = stride.footing
@@ -390,9 +394,9 @@ fn push(turn: &mut Turn<'_>, character: &Character, touch: &Touch, up: Vec3) {
         return;
     }
     if let Ok(other) = state.characters.get_mut(super::key(body.id)) {
-        if other.movement.push_force < strength {
-            let shove =
-                other.shove + direction * (wish * (1.0 - other.movement.push_force / strength));
+        let speed = character.shove_speed(other, direction);
+        if speed > 0.0 {
+            let shove = other.shove + direction * speed;
             (other.shove, other.resting) = (held_to(shove.as_dvec3(), MAX_SPEED), false);
         }
     } else if body.is_dynamic() {
@@ -441,17 +445,16 @@ fn weigh(
             body.bear(up.as_dvec3() * (-kick / seconds), position);
         }
     }
+    // Ground that it has only just met may be falling too.
+    let mut gravity = state.settings.gravity * character.movement.gravity_scale;
     if before.map(|(slot, _)| slot) != now.map(|(slot, _)| slot) {
-        character.load = 0.0;
+        (character.load, gravity) = (0.0, Vec3::ZERO);
     }
     let Some((slot, position)) = now else { return };
     if moved || stride.landed {
         turn.stages.sleep.wake(state, slot);
     }
-    let (gravity, body) = (
-        state.settings.gravity * character.movement.gravity_scale,
-        &mut state.bodies[slot],
-    );
+    let body = &mut state.bodies[slot];
     if body.awake {
         let acceleration = f64::from((character.carried - stride.velocity).dot(up)) / seconds;
         let (wanted, load) = (
