@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use sinew_physics::{
-    Body, BodyDef, BodyId, BodyKind, ColliderDef, ColliderId, ConvexHull, Error, Filter,
-    Heightfield, JointDef, JointId, Locks, MassOverride, Material, Pose, Response, Rotation,
-    Serial, Shape, Transform, TriangleMesh, Vec3, World,
+    Ball, Body, BodyDef, BodyId, BodyKind, CharacterDef, CharacterInput, ColliderDef, ColliderId,
+    ConvexHull, Error, Filter, Heightfield, JointDef, JointId, Locks, MassOverride, Material,
+    Movement, Pose, Response, Rotation, Serial, Shape, Template, Transform, TriangleMesh, Vec3,
+    VehicleDef, VehicleInput, WheelDef, World,
 };
 
 /// The bytes of one call.
@@ -111,6 +112,42 @@ impl Dice<'_> {
         }
     }
 
+    fn character(&mut self) -> CharacterDef {
+        let def = if self.one_in(3) {
+            CharacterDef::spheres(
+                [0.0, 0.5]
+                    .map(|y| Ball::new(self.vector(0.2) + Vec3::Y * y, 0.3 + 0.2 * self.number())),
+            )
+        } else {
+            CharacterDef::capsule(0.3 + 0.2 * self.number(), 1.4)
+        };
+        def.with_pose(self.pose()).with_input(self.wish())
+    }
+
+    fn wish(&mut self) -> CharacterInput {
+        CharacterInput::walk(self.vector(3.0) * [0.0, 1.0][self.below(2)])
+            .with_jump([0.0, 0.0, 3.0][self.below(3)])
+            .with_turn([0.0, self.number()][self.below(2)])
+            .with_crouch(self.one_in(3))
+    }
+
+    fn vehicle(&mut self) -> VehicleDef {
+        let count = self.below(5);
+        let wheels = (0..count).map(|_| {
+            WheelDef::new(self.vector(0.7))
+                .with_steering(self.number())
+                .with_drive(self.number().abs())
+                .with_hertz(2.0 + self.number())
+        });
+        VehicleDef::new(wheels.collect::<Vec<_>>()).with_input(self.driving())
+    }
+
+    fn driving(&mut self) -> VehicleInput {
+        VehicleInput::drive(self.number() * [0.0, 1.0][self.below(2)], self.number())
+            .with_brake([0.0, 1.0][self.below(2)])
+            .with_gear([None, Some(-1), Some(0), Some(2)][self.below(4)])
+    }
+
     /// A live one, mostly.
     fn pick<T>(&mut self, live: impl Iterator<Item = T>, stale: T) -> T {
         let mut live: Vec<_> = live.collect();
@@ -129,7 +166,7 @@ impl Dice<'_> {
 }
 
 fn call(world: &mut World, dice: &mut Dice<'_>) -> Result<(), Error> {
-    let (what, body) = (dice.below(40), dice.body(world));
+    let (what, body) = (dice.below(52), dice.body(world));
     let colliders = world
         .colliders(body)
         .into_iter()
@@ -193,8 +230,42 @@ fn call(world: &mut World, dice: &mut Dice<'_>) -> Result<(), Error> {
             .query()
             .nearest_point(dice.pose().position, 9.0 * dice.number())
             .map(drop),
+        40..49 => call_actor(world, dice, what - 40, body),
         29 => world.step(dice.number() / 20.0),
         _ => world.step(1.0 / 60.0),
+    }
+}
+
+/// The calls for characters, vehicles and templates.
+fn call_actor(
+    world: &mut World,
+    dice: &mut Dice<'_>,
+    what: usize,
+    body: BodyId,
+) -> Result<(), Error> {
+    let character = dice.pick(world.characters().map(|character| character.id()), body);
+    let vehicle = dice.pick(world.vehicles().map(|vehicle| vehicle.id()), body);
+    match what {
+        0 => world.add_character(&dice.character()).map(drop),
+        1 | 2 => world.set_character_input(character, dice.wish()),
+        3 => world.set_character_velocity(character, dice.vector(6.0)),
+        4 => {
+            let movement = Movement::default()
+                .with_mass(100.0 * dice.number().abs())
+                .with_step_height(dice.number().abs())
+                .with_max_slope(dice.number() + 0.5)
+                .with_push_force(2_000.0 * dice.number().abs());
+            world.set_character_movement(character, movement)
+        }
+        5 => world.set_vehicle(body, &dice.vehicle()),
+        6 if dice.one_in(4) => world.remove_vehicle(vehicle),
+        6 | 7 => world.set_vehicle_input(vehicle, dice.driving()),
+        _ => {
+            let template = world.template_of(&[body, dice.body(world)], Pose::IDENTITY)?;
+            world
+                .spawn(&Template::load(&template.save()?)?, dice.pose())
+                .map(drop)
+        }
     }
 }
 

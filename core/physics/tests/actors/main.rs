@@ -1,0 +1,13 @@
+//! Characters, vehicles, ragdolls and templates, through the public API.
+
+mod laws;
+mod platforms;
+mod pushing;
+mod ragdolls;
+#[path = "../physics/scenes.rs"]
+#[allow(dead_code, reason = "it is shared with the other tests")]
+mod scenes;
+mod stage;
+mod templates;
+mod vehicles;
+mod walking;
