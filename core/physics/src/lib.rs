@@ -84,3 +84,9 @@ pub use world::{Counts, World};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/physics.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/characters.md")]
+#[doc = include_str!("../../../docs/vehicles.md")]
+#[doc = include_str!("../../../docs/templates.md")]
+struct ActorManuals;
