@@ -17,10 +17,13 @@
 extern crate alloc;
 
 pub mod benchmark;
+mod course;
 mod courtyard;
 mod dropping;
 mod features;
 mod masonry;
+mod ragdolls;
+mod rally;
 mod registry;
 mod workshop;
 

@@ -7,7 +7,7 @@ use sinew_physics::{Error, Hooks, Jobs, World};
 
 use crate::benchmark::{self, PILE_BODIES, PYRAMID_LAYERS};
 use crate::features::{bodies, contacts, joints, scripted, shapes};
-use crate::{DROPPED_BODIES, courtyard, drop_into, workshop};
+use crate::{DROPPED_BODIES, course, courtyard, drop_into, ragdolls, rally, workshop};
 
 /// The seconds in a sample's step.
 pub const STEP: f32 = 1.0 / 60.0;
@@ -54,6 +54,21 @@ impl Sample {
         scripted::SENSORS,
         scripted::CRANE,
         scripted::HOOKS,
+        Self::new(
+            "course",
+            "Characters meet stairs, slopes, a tunnel, crates and moving platforms",
+            course::world,
+        ),
+        Self::new(
+            "rally",
+            "A car circles through boxes, a lorry tows, and a car is parked on a ramp",
+            rally::world,
+        ),
+        Self::new(
+            "ragdolls",
+            "Limp ragdolls tumble down stairs, and driven ones hold a pose",
+            ragdolls::world,
+        ),
         Self::new(
             "pyramid",
             "A benchmark: 1,240 cubes in 15 layers, which never sleep",
