@@ -1,6 +1,6 @@
 //! What characters and vehicles share: their place in a step, and how they meet other bodies.
 
-use sinew_math::{Aabb, DVec3, Pose, Rotation, Vec3};
+use sinew_math::{Aabb, DVec3, Pose, Rotation, Vec3, min};
 
 use crate::character::Walkers;
 use crate::collider::Collider;
@@ -11,9 +11,10 @@ use crate::step::Stages;
 use crate::vehicle::Drivers;
 use crate::{Body, Events, Hooks};
 
-/// The most that a character's or a wheel's weight speeds up what it is on, in m/s². A contact is
-/// as stiff as its body is heavy, so more would press a light body into the floor.
-pub(crate) const MAX_LOAD: f32 = 200.0;
+/// The most that a character's or a vehicle's weight speeds up what it is on, in m/s².
+const MAX_LOAD: f32 = 200.0;
+/// The stiffness of contacts, in hertz, that [`MAX_LOAD`] sinks a body into by a few millimetres.
+const LOAD_HERTZ: f32 = 30.0;
 
 /// The box round the colliders that the host has added, changed or removed since the last step.
 /// Characters and vehicles that rest in it look at their ground again.
@@ -57,6 +58,18 @@ impl Control {
 }
 
 impl State {
+    /// The most newtons that a body bears for each of its kilograms. A contact is as stiff as its body
+    /// is heavy and its sub-step short, so more would press a light body through the floor.
+    pub fn max_load(&self, seconds: f32) -> f32 {
+        let solver = &self.settings.solver;
+        let hertz = min(
+            solver.contact_hertz,
+            0.125 * solver.substeps as f32 / seconds,
+        );
+        let share = min(hertz / LOAD_HERTZ, 1.0);
+        MAX_LOAD * share * share
+    }
+
     pub fn note_edit(&mut self, collider: u32) {
         self.edited.0 = self.edited.0.union(&self.colliders[collider].fat_bounds);
     }

@@ -14,7 +14,7 @@ use super::mover::{Mover, Touch, WATCH, bounds_of, gather};
 use super::stride::Stride;
 use super::{Character, Standing};
 use crate::collider::StoredShape;
-use crate::control::{MAX_LOAD, Turn};
+use crate::control::Turn;
 use crate::events::Party;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_FORCE, MAX_POSITION, MAX_SPEED, held_to};
 use crate::state::State;
@@ -454,7 +454,7 @@ fn weigh(
     if moved || stride.landed {
         turn.stages.sleep.wake(state, slot);
     }
-    let body = &mut state.bodies[slot];
+    let (most, body) = (state.max_load(turn.seconds), &mut state.bodies[slot]);
     if body.awake {
         let acceleration = f64::from((character.carried - stride.velocity).dot(up)) / seconds;
         let (wanted, load) = (
@@ -462,11 +462,7 @@ fn weigh(
             f64::from(character.load),
         );
         let load = load + (wanted - load) / (1.0 + mass * body.response(position, up));
-        character.load = clamp(
-            load as f32,
-            0.0,
-            min(MAX_LOAD / body.mass.inverse, MAX_FORCE),
-        );
+        character.load = clamp(load as f32, 0.0, min(most / body.mass.inverse, MAX_FORCE));
         body.bear((up * -character.load).as_dvec3(), position);
     }
 }

@@ -9,11 +9,11 @@ use super::engine::{Pace, Power};
 use super::suspension::find_ground;
 use super::tyres::{self, Axle, Chassis, Row, Tyre};
 use super::{MAX_SLIP, MAX_SPIN, Vehicle, VehicleDef, Wheel, WheelDef};
-use crate::control::{MAX_LOAD, Turn};
+use crate::control::Turn;
 use crate::limits::{MAX_FORCE, held_to};
 use crate::state::State;
 use crate::step::prepare;
-use crate::{Body, Hooks};
+use crate::{Body, Ground, Hooks};
 
 /// The share of a standing tread's stretch, and of the way past a bump stop, undone in a step.
 const RECOVERY: f64 = 0.15;
@@ -33,7 +33,7 @@ struct Corner {
     wheel: Wheel,
     /// The ground's body.
     under: Option<u32>,
-    /// The share of the tyre's friction that the ground feels.
+    /// The share of the tyre's sideways push that the ground feels.
     reaction: f64,
     /// Its spring's, with its anti-roll bars', in newtons a metre.
     stiffness: f64,
@@ -64,7 +64,7 @@ impl Drivers {
             }
             if !turn.state.bodies[body].awake {
                 if !must_wake(turn.state, turn.hooks, &vehicle, &turn.state.bodies[body]) {
-                    self.weigh(turn.state, &vehicle);
+                    self.weigh(turn.state, &vehicle, turn.seconds);
                     continue;
                 }
                 turn.stages.sleep.wake(turn.state, body);
@@ -74,18 +74,31 @@ impl Drivers {
     }
 
     /// A vehicle that sleeps still weighs on ground that does not.
-    fn weigh(&mut self, state: &mut State, vehicle: &Vehicle) {
+    fn weigh(&mut self, state: &mut State, vehicle: &Vehicle, seconds: f32) {
         self.load_corners(state, vehicle);
         for Corner { wheel, .. } in &self.corners {
-            if let Some(ground) = wheel.ground
-                && let Ok(under) = state.bodies.get_mut(ground.collider.body())
-            {
-                press(
-                    under,
+            if let Some(ground) = wheel.ground {
+                self.press(
+                    state,
+                    &ground,
                     ground.normal.as_dvec3() * f64::from(wheel.force.z),
-                    ground.position,
+                    seconds,
                 );
             }
+        }
+    }
+
+    /// Puts on the ground the opposite of the force that it gives a wheel.
+    fn press(&self, state: &mut State, ground: &Ground, force: DVec3, seconds: f32) {
+        let (id, most) = (ground.collider.body(), state.max_load(seconds));
+        if let Ok(under) = state.bodies.get_mut(id)
+            && under.is_dynamic()
+            && under.awake
+        {
+            let grounds = self.corners.iter().filter_map(|corner| corner.wheel.ground);
+            let sharing = grounds.filter(|other| other.collider.body() == id).count() as f32;
+            let force = held_to(force, most / (under.mass.inverse * sharing));
+            under.bear(-force.as_dvec3(), ground.position);
         }
     }
 
@@ -164,6 +177,7 @@ impl Drivers {
         }
 
         let (moving, center) = (body.rest == 0.0, body.center_of_mass());
+        let up = (body.pose.rotation * Vec3::Y).as_dvec3();
         let state = &mut *turn.state;
         state.bodies[body_slot].bear(drag, center);
         for (corner, (_, tyre)) in self.corners.iter().zip(&self.tyres) {
@@ -176,10 +190,14 @@ impl Drivers {
             if moving && !state.bodies[under].awake {
                 turn.stages.sleep.wake_dynamic(state, under);
             }
-            press(
-                &mut state.bodies[under],
-                (along + across) * corner.reaction + normal,
-                ground.position,
+            // Light ground bears the weight, and is spared what would shoot it out sideways.
+            let force = along + across + normal;
+            let weight = up * force.dot(up);
+            self.press(
+                state,
+                &ground,
+                weight + (force - weight) * corner.reaction,
+                seconds,
             );
         }
         if busy {
@@ -406,18 +424,8 @@ fn total_drive(def: &VehicleDef) -> f32 {
     max(def.wheels.iter().map(|wheel| wheel.drive).sum(), 1e-20)
 }
 
-/// Puts on the ground the opposite of the force that it gives a wheel.
-fn press(under: &mut Body, force: DVec3, position: DVec3) {
-    if under.is_dynamic() {
-        under.bear(
-            -held_to(force, MAX_LOAD / under.mass.inverse).as_dvec3(),
-            position,
-        );
-    }
-}
-
 /// Whether a vehicle can sleep on this ground.
-fn is_still(state: &State, ground: &crate::Ground) -> bool {
+fn is_still(state: &State, ground: &Ground) -> bool {
     let dynamic = state
         .bodies
         .get(ground.collider.body())

@@ -389,12 +389,14 @@ fn it_drives_over_a_kerb_light_planks_and_a_meshs_edges_without_upset() {
                 (world.body(id).unwrap().rotation() * Vec3::Y).y > 0.99
                     && world.tick() < 10 * hertz as u64
             );
-            assert!(
-                ids[2..].iter().all(
-                    |&plank| world.body(plank).unwrap().velocity().length() < 12.0
-                        && at(&world, plank).y > 0.0
-                )
-            );
+            for plank in ids[2..].iter().map(|&plank| world.body(plank).unwrap()) {
+                assert!(
+                    plank.velocity().length() < 12.0 && plank.position().y > 0.0,
+                    "{hertz} {} {}",
+                    plank.velocity(),
+                    plank.position()
+                );
+            }
         }
         assert!(
             at(&world, id).abs_diff_eq(DVec3::new(0.0, ride_height(), 40.0), 0.5),
