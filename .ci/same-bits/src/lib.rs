@@ -5,10 +5,12 @@ use std::error::Error;
 use sinew_bvh::{BuildMethod, BuildOptions, Sphere, Tree, Triangle, WideTree};
 use sinew_jobs::Jobs;
 use sinew_math::{Aabb, Random, Ray, SimdLevel};
+use sinew_physics::World;
 use sinew_samples::Sample;
 use sinew_state::StateHasher;
 
-const TICKS: u32 = 200;
+/// For a sample, and for one of thousands of bodies, which takes long under emulation.
+const TICKS: (u32, u32) = (200, 80);
 
 /// The name and hash of each check: every sample, then the trees.
 ///
@@ -27,15 +29,27 @@ pub fn hashes(
         .collect()
 }
 
-/// Steps a sample, with a rewind in the middle, and casts rays at its bodies as it goes.
+/// Steps a sample, with a rewind and a saved file on the way, and casts rays at its bodies as it goes.
 fn play(sample: &Sample, level: SimdLevel, jobs: &dyn Jobs) -> Result<u64, Box<dyn Error>> {
     let (mut world, mut hasher, mut random) = (sample.build()?, StateHasher::new(), Random::new(1));
     world.set_simd_level(level);
     let mut snapshot = world.snapshot();
-    for tick in 0..TICKS {
+    let ticks = if world.counts().bodies > 1_100 {
+        TICKS.1
+    } else {
+        TICKS.0
+    };
+    for tick in 0..ticks {
         match tick {
-            90 => world.snapshot_into(&mut snapshot),
-            100 => world.restore(&snapshot),
+            50 => world.snapshot_into(&mut snapshot),
+            55 => world.restore(&snapshot),
+            // Every target writes the same bytes, and goes on alike from them.
+            70 => {
+                let file = world.save()?;
+                hasher.write_bytes(&file);
+                world = World::load(&file)?;
+                world.set_simd_level(level);
+            }
             _ => {}
         }
         sample.step(&mut world, jobs)?;
