@@ -1,7 +1,7 @@
 //! Steps the scenes that it is sent in `Box3D`, with its defaults and the four sub-steps that its
 //! docs advise.
 
-#[expect(
+#[allow(
     clippy::wildcard_imports,
     reason = "the C names carry their own prefix"
 )]
