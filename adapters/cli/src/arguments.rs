@@ -71,7 +71,7 @@ impl Run {
         let destination = Destination::new(path, inputs)?;
         destination.spare_sources()?;
         anyhow::ensure!(
-            picture.is_none_or(|picture| picture.name() != destination.name()),
+            picture.is_none_or(|picture| !picture.is_same_file(&destination)),
             "{}: --save and --picture name the same file",
             destination.name()
         );
@@ -131,9 +131,12 @@ pub struct Picture {
 impl Picture {
     /// Where the picture goes, if one is wanted.
     pub fn destination(&self, inputs: &[PathBuf]) -> anyhow::Result<Option<Destination>> {
-        (self.path.as_ref())
-            .map(|path| Destination::new(path, inputs))
-            .transpose()
+        let Some(path) = &self.path else {
+            return Ok(None);
+        };
+        let destination = Destination::new(path, inputs)?;
+        destination.spare_textures(inputs)?;
+        Ok(Some(destination))
     }
 }
 

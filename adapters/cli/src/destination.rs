@@ -7,6 +7,9 @@ use anyhow::{Context, bail};
 use sinew_assets::SavedRun;
 use tempfile::NamedTempFile;
 
+/// What a picture says that it was made by.
+pub const PICTURE_MAKER: &str = "sinew";
+
 /// A place to which a file may be written.
 #[derive(Debug)]
 pub struct Destination {
@@ -19,7 +22,20 @@ pub struct Destination {
 impl Destination {
     /// Checks the place now, so that a mistake shows before the long work and not after it.
     pub fn new(name: &Path, inputs: &[PathBuf]) -> anyhow::Result<Self> {
-        let path = name.canonicalize().unwrap_or_else(|_| name.to_owned());
+        let in_its_folder = || {
+            Some(
+                Path::new(".")
+                    .join(name.parent()?)
+                    .canonicalize()
+                    .ok()?
+                    .join(name.file_name()?),
+            )
+        };
+        let path = name
+            .canonicalize()
+            .ok()
+            .or_else(in_its_folder)
+            .unwrap_or_else(|| name.to_owned());
         let is_input = |input: &PathBuf| input.canonicalize().is_ok_and(|input| input == path);
         if inputs.iter().any(is_input) {
             bail!(
@@ -35,31 +51,55 @@ impl Destination {
         Ok(destination)
     }
 
-    /// Refuses to put a saved run in the place of a level or a scene, as `run --save level.glb`
-    /// would if it were typed for `run level.glb --save F`.
+    /// Refuses to put a saved run in the place of anything else, as `run --save level.glb` would if
+    /// it were typed for `run level.glb --save F`.
     pub fn spare_sources(&self) -> anyhow::Result<()> {
-        let extension = self
-            .path
-            .extension()
-            .unwrap_or_default()
-            .to_ascii_lowercase();
-        let mut start = Vec::new();
-        if ["obj", "gltf", "glb", "json"]
-            .iter()
-            .any(|&known| extension == known)
-            && let Ok(file) = std::fs::File::open(&self.path)
-            && file
-                .take(64)
-                .read_to_end(&mut start)
-                .is_ok_and(|read| read > 0)
-            && !SavedRun::recognizes(&start)
-        {
+        let start = self.start();
+        if !start.is_empty() && !SavedRun::recognizes(&start) {
             bail!(
-                "{}: it looks like a level or a scene, so it will not be overwritten",
+                "{}: it is not a saved run, and may be a level or a scene, so it will not be overwritten",
                 self.name()
             );
         }
         Ok(())
+    }
+
+    /// Refuses to put a picture in the place of a texture, which is an input that is never read: a
+    /// PNG of another program's that an input names, or that is named as an input is.
+    pub fn spare_textures(&self, inputs: &[PathBuf]) -> anyhow::Result<()> {
+        let holds =
+            |bytes: &[u8], part: &[u8]| bytes.windows(part.len()).any(|window| window == part);
+        let (start, Some(name)) = (self.start(), self.path.file_name()) else {
+            return Ok(());
+        };
+        let uses_it = |input: &PathBuf| {
+            let is_namesake = input
+                .canonicalize()
+                .is_ok_and(|input| input.with_extension("") == self.path.with_extension(""));
+            is_namesake
+                || std::fs::read(input).is_ok_and(|bytes| holds(&bytes, name.as_encoded_bytes()))
+        };
+        if start.starts_with(b"\x89PNG")
+            && !holds(&start, PICTURE_MAKER.as_bytes())
+            && inputs.iter().any(uses_it)
+        {
+            bail!(
+                "{}: it looks like a texture of the level, so it will not be overwritten",
+                self.name()
+            );
+        }
+        Ok(())
+    }
+
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
+
+    /// The first bytes of what is there now.
+    fn start(&self) -> Vec<u8> {
+        let mut start = Vec::new();
+        let _ = std::fs::File::open(&self.path).map(|file| file.take(128).read_to_end(&mut start));
+        start
     }
 
     pub fn name(&self) -> String {

@@ -6,12 +6,15 @@
 
 use gltf::json::{Accessor, Buffer, buffer::View, mesh::Primitive};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 use sinew_math::DVec3;
 use sinew_math::glam::{DAffine3, DMat4, DQuat};
 
 use crate::text::quote;
 use crate::{Cause, Error, Place, json};
+
+/// Bytes of text. Parsed, they can take a hundred times as much memory.
+const MAX_EXTRAS: usize = 16 << 20;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -51,21 +54,21 @@ pub(super) struct Skin {
 #[derive(Clone, Copy)]
 pub(crate) struct Label<'a> {
     pub(crate) name: Option<&'a str>,
-    pub(crate) extras: &'a Value,
+    pub(crate) extras: Option<&'a RawValue>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Material {
     name: Option<String>,
-    extras: Value,
+    extras: Option<Box<RawValue>>,
 }
 
 impl Material {
     pub(super) fn label(&self) -> Label<'_> {
         Label {
             name: self.name.as_deref(),
-            extras: &self.extras,
+            extras: self.extras.as_deref(),
         }
     }
 }
@@ -93,7 +96,7 @@ pub(super) struct Mesh {
 #[serde(default)]
 pub(super) struct Node {
     name: Option<String>,
-    extras: Value,
+    extras: Option<Box<RawValue>>,
     #[serde(deserialize_with = "json::bounded")]
     pub(super) children: Vec<usize>,
     pub(super) mesh: Option<usize>,
@@ -108,7 +111,7 @@ impl Node {
     pub(super) fn label(&self) -> Label<'_> {
         Label {
             name: self.name.as_deref(),
-            extras: &self.extras,
+            extras: self.extras.as_deref(),
         }
     }
 
@@ -147,6 +150,19 @@ impl Document {
             let other_version = header.and_then(|header| header.asset.check().err());
             other_version.unwrap_or(error)
         })?;
+        let labels = document
+            .nodes
+            .iter()
+            .map(Node::label)
+            .chain(document.materials.iter().map(Material::label));
+        if labels
+            .filter_map(|label| label.extras)
+            .map(|text| text.get().len())
+            .sum::<usize>()
+            > MAX_EXTRAS
+        {
+            return Err(Cause::over_limit("bytes of custom properties", MAX_EXTRAS).at(Place::File));
+        }
         let Some(asset) = &document.asset else {
             let cause = Cause::malformed("this JSON is not a glTF level: it has no `asset`");
             return Err(cause.at(Place::File));

@@ -1,6 +1,7 @@
 //! Takes typed values out of a node's custom properties. What is left is the host's.
 
 use serde::de::{DeserializeOwned, value};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::spelling::is_slip;
@@ -19,8 +20,12 @@ const KNOWN: &str = "body shape stand_in sensor one_way marker joint mass center
 pub(super) struct Extras(Map<String, Value>);
 
 impl Extras {
-    pub(super) fn new(extras: &Value) -> Self {
-        Self(extras.as_object().cloned().unwrap_or_default())
+    pub(super) fn new(extras: Option<&RawValue>) -> Self {
+        Self(
+            extras
+                .and_then(|text| serde_json::from_str(text.get()).ok())
+                .unwrap_or_default(),
+        )
     }
 
     pub(super) fn is_empty(&self) -> bool {

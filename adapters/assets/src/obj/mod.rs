@@ -16,9 +16,13 @@ use crate::{Cause, Error, Level, MAX_FACE_CORNERS, Place};
 
 /// Statements that add no surface. Any other is an error: skipping a mistyped `v` would silently
 /// shift every later index.
-const IGNORED: &str = "vt vn g o s usemtl mtllib l p vp mg lod bevel c_interp d_interp maplib \
-    usemap shadow_obj trace_obj ctech stech cstype deg bmat step curv curv2 parm trim hole scrv \
-    sp end con vc vw t";
+const IGNORED: &str = "g o s usemtl mtllib mg lod bevel c_interp d_interp maplib usemap \
+    shadow_obj trace_obj ctech stech cstype deg step end con vc vw t";
+/// Likewise, and with nothing but numbers: a backslash in one continues the line, and is no path.
+const IGNORED_NUMBERS: [&[u8]; 13] = [
+    b"vt", b"vn", b"vp", b"l", b"p", b"curv", b"curv2", b"parm", b"trim", b"hole", b"scrv", b"sp",
+    b"bmat",
+];
 
 pub(crate) fn read(load: &mut Load<'_, '_>, text: &[u8]) -> Result<Level, Error> {
     if text.iter().take(256).any(|&byte| byte == 0) {
@@ -89,7 +93,11 @@ fn for_each_statement<'a>(
     let mut words = Words::new(text);
     loop {
         if let Some(keyword) = words.next() {
-            visit(keyword, &mut words).map_err(|cause| cause.at(Place::Line(words.line())))?;
+            if IGNORED_NUMBERS.contains(&keyword) {
+                words.by_ref().for_each(drop);
+            } else {
+                visit(keyword, &mut words).map_err(|cause| cause.at(Place::Line(words.line())))?;
+            }
         }
         if !words.next_line() {
             return Ok(());

@@ -67,7 +67,9 @@ impl<'a> Iterator for Words<'a> {
                 }
                 [_, tail @ ..] => {
                     let ends = |byte: &u8| *byte <= b' ' || matches!(byte, b'#' | b'\\' | 0xc2);
-                    let length = 1 + tail.iter().position(ends).unwrap_or(tail.len());
+                    // Microsoft's C library prints NaN as `1.#QNAN`, which must not read as 1.
+                    let is_end = |pair: &[u8]| ends(&pair[1]) && pair != b".#";
+                    let length = 1 + self.rest.windows(2).position(is_end).unwrap_or(tail.len());
                     let word;
                     (word, self.rest) = self.rest.split_at(length);
                     return Some(word);

@@ -318,3 +318,15 @@ fn a_damaged_glb_gives_an_error_or_a_sound_level() {
     }
     assert!((1000..19_000).contains(&loaded), "{loaded}");
 }
+
+#[test]
+fn custom_properties_may_be_of_any_type_and_are_limited_in_size() {
+    let mut document = document();
+    document["meshes"][0]["primitives"][0]["extras"] = json!("text");
+    document["accessors"][0]["extras"] = Value::Null;
+    document["nodes"][0]["extras"] = json!([1, 2]);
+    assert_eq!(read(&document).unwrap().triangles().len(), 1);
+    document["nodes"][0]["extras"] = json!("x".repeat(16 << 20));
+    let error = read(&document).unwrap_err().to_string();
+    assert!(error.contains("custom properties"), "{error}");
+}

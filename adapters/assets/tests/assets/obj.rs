@@ -40,6 +40,19 @@ fn a_vertex_that_is_not_finite_is_named() {
 }
 
 #[test]
+fn a_nan_as_microsofts_library_prints_it_is_not_read_as_one() {
+    let error =
+        loader(&[]).level_from_bytes("a.obj", b"v 0 0 0\nv 1 0 0\nv 0 0 -1.#IND00\nf 1 2 3");
+    assert_eq!(*error.unwrap_err().place(), Place::Line(3));
+}
+
+#[test]
+fn a_wide_level_with_a_corner_at_zero_is_centred() {
+    let level = read("v 0 0 0\nv 150000 0 0\nv 0 0 150000\nf 1 2 3");
+    assert_eq!(level.origin(), DVec3::new(75_000.0, 0.0, 75_000.0));
+}
+
+#[test]
 fn an_index_out_of_range_is_named() {
     for (index, cause) in [
         ("5", "vertex 5 is out of range: there are 4"),
@@ -74,6 +87,7 @@ fn files_as_people_save_them_give_the_geometry_of_the_clean_file() {
         faces("-4 -3 -2 -1", "-6 -5 -4 -3 -2 -1").into(),
         faces("1//1 2//1 3//1 4//1", "5/1/1 6/1/1 7/2 8/2 9 10/").into(),
         faces("1 2 \\\n 3 4 # floor", "5 6 7\\ \r\n8 9 10#roof").into(),
+        format!("l 1 2 \\\n 3 4\nvn 0 \\\n1 0\n{CLEAN}").into(),
         coloured.into(),
         CLEAN.replace(' ', " \t").into(),
         CLEAN.replace(' ', "\u{a0}").into(),

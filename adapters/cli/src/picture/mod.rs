@@ -63,6 +63,7 @@ pub fn draw(scene: &Scene<'_>, options: &Picture, jobs: &dyn Jobs) -> anyhow::Re
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.add_text_chunk("Software".into(), crate::destination::PICTURE_MAKER.into())?;
     let mut writer = encoder.write_header()?;
     writer.write_image_data(canvas.colors.as_flattened())?;
     writer.finish()?;

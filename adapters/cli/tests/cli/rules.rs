@@ -124,3 +124,15 @@ fn a_users_text_stays_text() {
         assert!(text.contains(r#"a"b\n\u{1b}[2J"#), "{text}");
     }
 }
+
+#[test]
+fn a_texture_is_spared_and_an_earlier_picture_is_not() {
+    let folder = Folder::with(&[("floor.obj", &format!("# stone.png\n{FLOOR}"))]);
+    let draw = |name: &str| format!("trace floor.obj --size 8x8 --picture {name}");
+    for name in ["floor.png", "stone.png"] {
+        folder.output(&draw(name));
+        folder.output(&draw(name));
+        std::fs::write(folder.path(name), b"\x89PNG of a wall").unwrap();
+        assert!(folder.error(&draw(name), 1).contains("texture"));
+    }
+}

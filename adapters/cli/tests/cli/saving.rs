@@ -51,7 +51,8 @@ fn saving_overwrites_no_input_level_or_picture_and_leaves_nothing_when_it_fails(
     let state = std::fs::read(folder.path("state.json")).unwrap();
     for (words, why) in [
         ("run state.json --save state.json", "it is an input"),
-        ("run --save floor.obj", "it looks like a level"),
+        ("run --save floor.obj", "may be a level"),
+        ("run layers --save x.png --picture ./x.png", "the same file"),
         ("run layers --save a.png --picture a.png", "the same file"),
         ("run layers --save no/state", "cannot write it"),
         ("run bad.json --save state.json", "invalid JSON"),
