@@ -136,7 +136,7 @@ impl Walkers {
             && under.is_dynamic()
         {
             // The ground may stop short, and must be able to fall asleep.
-            velocity -= footing.floor * min(velocity.dot(footing.floor), 0.0);
+            velocity += footing.floor * max(-velocity.dot(footing.floor), 0.0);
             if velocity.length() < turn.state.settings.sleep_speed {
                 velocity = Vec3::ZERO;
             }

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use sinew_math::{Vec3, clamp, max, min};
+use sinew_math::{Vec3, clamp, max};
 
 use super::BoneLimit;
 
@@ -129,6 +129,6 @@ fn hinge(along: Vec3, before: Vec3, toward: Vec3) -> BoneLimit {
     let bent = libm::atan2f(bend.dot(axis), before.dot(along));
     BoneLimit::Hinge {
         axis,
-        range: [min(-bent, 0.0), max(FOLD - bent, 0.0)],
+        range: [0.0 - max(bent, 0.0), max(FOLD - bent, 0.0)],
     }
 }

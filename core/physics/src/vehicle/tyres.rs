@@ -5,7 +5,7 @@
 //! which no mass or stiffness within the limits overflows.
 
 use sinew_math::glam::DMat3;
-use sinew_math::{DVec3, clamp, max, min, sqrt_f64};
+use sinew_math::{DVec3, clamp, max, sqrt_f64};
 
 /// Passes over the wheels. Each step starts from the last one's impulses.
 const PASSES: usize = 8;
@@ -104,7 +104,7 @@ impl Axle {
         } else if driven > 0.0 {
             driven
         } else {
-            min(toward(self.drive.abs() + self.brake), 0.0)
+            0.0 - max(-toward(self.drive.abs() + self.brake), 0.0)
         }
     }
 }
