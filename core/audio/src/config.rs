@@ -2,6 +2,7 @@
 
 use alloc::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use sinew_math::SimdLevel;
 
 use crate::error::{ranged, require};
@@ -10,7 +11,7 @@ use crate::setters::setters;
 use crate::{Error, Gain, Hrtf, Steal};
 
 /// What the output's channels are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Layout {
     /// Left and right loudspeakers.
@@ -36,7 +37,7 @@ impl Layout {
 }
 
 /// How sounds are brought to the mixer's rate and to their pitch.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Resampling {
     /// A polynomial through 8 samples. A sound that is read over 1.25 times as fast as the output

@@ -55,7 +55,8 @@ pub use bank::{
 };
 pub use config::{Config, Layout, Resampling};
 pub use control::{
-    At, BusStatus, Casualty, Controller, Play, Restored, Status, VoiceState, VoiceStatus,
+    At, BusStatus, Casualty, Controller, Play, RemoteMixer, Restored, Status, VoiceState,
+    VoiceStatus,
 };
 pub use curve::Curve;
 pub use dsp::BAND_EDGES;

@@ -6,6 +6,8 @@ use alloc::boxed::Box;
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
+
 use crate::effects::{Tuning, Unit};
 use crate::mixer::{Rig, SoundSlot, Survey, Timeline};
 use crate::program::Name;
@@ -37,7 +39,7 @@ pub(crate) enum Order {
 }
 
 /// What can be timed. It names things in a way that outlives a bank.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Change {
     Voice(VoiceId, VoiceChange),
     /// With the number of voices that were made before it was asked for.
@@ -49,7 +51,7 @@ pub(crate) enum Change {
     Snapshot(Name, f32, Glide),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum VoiceChange {
     Start(Launch),
     Stop(Glide),
@@ -67,7 +69,7 @@ pub(crate) enum VoiceChange {
 
 /// A voice that is yet to start. It can be changed and stopped from now on. Its place comes as a
 /// change, which keeps every command small.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Creation {
     pub id: VoiceId,
     pub event: Name,
@@ -84,14 +86,14 @@ pub(crate) struct Creation {
 }
 
 /// How a voice starts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub fade: Option<Glide>,
     pub cue: Option<Cue>,
 }
 
 /// The next boundary in another voice's music.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) enum Cue {
     Beat(VoiceId),
     Bar(VoiceId),

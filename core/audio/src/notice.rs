@@ -2,12 +2,13 @@
 
 use alloc::string::String;
 
+use serde::{Deserialize, Serialize};
 use sinew_state::Handle;
 
 use crate::control::Ticket;
 
 /// Names one playing of an event, and goes stale when the controller hears that it has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VoiceId(pub(crate) Handle<Ticket>);
 
 impl VoiceId {
@@ -56,7 +57,7 @@ pub enum Notice {
 }
 
 /// Why a voice ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Ending {
     /// It played to its end.
@@ -72,7 +73,7 @@ pub enum Ending {
 }
 
 /// A limit on voices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Bound {
     /// [`Event::limit`](crate::Event::limit).

@@ -2,6 +2,8 @@
 
 use core::f32::consts::FRAC_PI_2;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::ranged;
 use crate::limits::SECONDS;
 use crate::units::lerp;
@@ -16,7 +18,7 @@ pub struct Tween {
     shape: Shape,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 enum Shape {
     #[default]
     Linear,
@@ -59,14 +61,14 @@ impl From<f32> for Tween {
 }
 
 /// A checked tween, in frames.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Glide {
     pub frames: u32,
     shape: Shape,
 }
 
 /// A value as a function of the mixer's frame.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ramp {
     from: f32,
     pub target: f32,

@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Controller;
+use super::remote::Call;
 use crate::effects::{Hosted, Tuning, Unit};
 use crate::error::{counted, ranged, require};
 use crate::limits::{GAINS, MAX_CONVOLUTIONS, SHARES};
@@ -48,6 +49,7 @@ impl Controller {
         (self.program, self.effects) = (program, effects);
         self.has_new_responses = true;
         self.push(Order::Bank(Box::new(rig)));
+        self.tell(|| Call::Bank(bank.clone()));
         Ok(())
     }
 
@@ -80,7 +82,8 @@ impl Controller {
         index: usize,
         effect: impl Into<Effect>,
     ) -> Result<(), Error> {
-        let (effect, bus) = (effect.into(), self.program.routing.names.index(bus)?);
+        let (effect, name) = (effect.into(), bus);
+        let bus = self.program.routing.names.index(name)?;
         let old = self.effects[bus].get(index);
         let old = old.ok_or(Error::Invalid("the bus has no effect at that index"))?;
         effect.check()?;
@@ -99,8 +102,9 @@ impl Controller {
             Order::Replace([bus, index], Box::new(self.build(&effect)?))
         };
         self.has_new_responses |= effect.response().is_some();
-        self.effects[bus][index] = effect;
         self.push(order);
+        self.tell(|| Call::Effect(name.into(), index, effect.clone()));
+        self.effects[bus][index] = effect;
         Ok(())
     }
 
@@ -202,6 +206,10 @@ impl Controller {
     fn build(&self, effect: &Effect) -> Result<Unit, Error> {
         let response = effect.response().and_then(|name| self.library.sound(name));
         Unit::new(effect, self.format, response, |custom| {
+            require(
+                self.remote.is_none(),
+                "a remote mixer has no custom effects",
+            )?;
             let make = self.factories.get(&custom.name);
             let (registration, make) =
                 make.ok_or_else(|| Error::unknown("registered effect", &custom.name))?;

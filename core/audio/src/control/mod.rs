@@ -2,6 +2,7 @@
 
 mod mix;
 mod play;
+mod remote;
 mod saving;
 mod sounds;
 mod status;
@@ -32,6 +33,7 @@ use crate::{
 };
 
 pub use play::Play;
+pub use remote::RemoteMixer;
 pub use saving::Restored;
 pub use status::{BusStatus, Casualty, Status, VoiceState, VoiceStatus};
 
@@ -85,6 +87,8 @@ pub struct Controller {
     notices: VecDeque<Notice>,
     casualties: VecDeque<(VoiceId, Name, u64, Ending)>,
     status: Option<Status>,
+    /// What waits for a [`RemoteMixer`], if that is what it drives.
+    remote: Option<remote::Pending>,
 }
 
 impl Controller {
@@ -117,6 +121,7 @@ impl Controller {
             notices: VecDeque::new(),
             casualties: VecDeque::with_capacity(CASUALTIES),
             status: None,
+            remote: None,
             config,
         };
         Ok((controller, mixer))

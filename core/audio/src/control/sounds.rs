@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::Controller;
+use super::remote::Call;
 use crate::error::require;
 use crate::message::Order;
 use crate::mixer::SoundSlot;
@@ -110,7 +111,8 @@ impl Controller {
     /// If there are [`Config::sounds`](crate::Config::sounds) other names.
     pub fn load_sound(&mut self, name: &str, sound: Sound) -> Result<(), Error> {
         let source = SoundSlot::Loaded(Box::new(Source::new(sound.clone())));
-        let slot = self.set_sound(name, State::Loaded(sound), source)?;
+        let slot = self.set_sound(name, State::Loaded(sound.clone()), source)?;
+        self.tell(|| Call::load(name, &sound));
         self.want_page(slot, 0);
         Ok(())
     }
@@ -124,6 +126,7 @@ impl Controller {
     pub fn expect_sound(&mut self, name: &str) -> Result<(), Error> {
         if self.library.sound(name).is_none() {
             self.set_sound(name, State::Loading, SoundSlot::Loading)?;
+            self.tell(|| Call::Expect(name.into()));
         }
         Ok(())
     }
@@ -145,6 +148,7 @@ impl Controller {
         let has_failed = matches!(state, State::Loading);
         let missing = State::Missing { is_reported: false };
         let slot = self.set_sound(name, missing, SoundSlot::Missing)?;
+        self.tell(|| Call::Unload(name.into()));
         if has_failed {
             self.report_if_missing(slot);
         }

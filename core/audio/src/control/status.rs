@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
 use sinew_math::{max, sqrt_f64};
 
 use super::{Controller, Ticket};
@@ -40,7 +41,7 @@ pub struct VoiceStatus<'a> {
 }
 
 /// Whether a voice is rendered, and if not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum VoiceState {
     /// It waits for its frame, beat or bar.

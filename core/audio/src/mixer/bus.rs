@@ -4,6 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
 use sinew_math::{max, min};
 
 use super::handover::Link;
@@ -54,7 +55,7 @@ pub(super) enum Fader {
     Gate,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Meter {
     pub peak: f32,
     pub squares: f64,

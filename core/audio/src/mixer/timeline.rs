@@ -4,6 +4,7 @@
 //! time, a seed, and the choices made so far. So there is nothing else to keep: to seek, to come
 //! back from being virtual, to load and to take a new bank are each one more walk of the tree.
 
+use serde::{Deserialize, Serialize};
 use sinew_math::{Random, clamp, max, min};
 
 use super::scene::Sounds;
@@ -22,13 +23,15 @@ const MAX_PASSES: usize = 64;
 /// No product of gains is above this, so none overflows.
 pub(super) const MAX_GAIN: f32 = 1e4;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     pub seed: u64,
     pub pass: u64,
     pub pass_start: f64,
+    #[serde(with = "choices")]
     pub choices: [u8; MAX_CHOICES],
     /// The same three of the pass before, since the next is planned before that is over.
+    #[serde(skip)]
     before: Option<(u64, f64, [u8; MAX_CHOICES])>,
     /// Samples that start before this have been handed out.
     planned: f64,
@@ -36,6 +39,23 @@ pub(crate) struct Timeline {
     due: f64,
     /// When it is over, once that is known.
     pub end: f64,
+}
+
+/// `serde` has no form for so long an array.
+mod choices {
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    use super::MAX_CHOICES;
+
+    pub fn serialize<S: Serializer>(all: &[u8; MAX_CHOICES], to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_bytes(all)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<[u8; MAX_CHOICES], D::Error> {
+        <&[u8]>::deserialize(from)?
+            .try_into()
+            .map_err(D::Error::custom)
+    }
 }
 
 /// One playing of one sound.

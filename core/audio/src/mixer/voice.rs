@@ -1,5 +1,6 @@
 //! One playing of an event, apart from what it takes to render it.
 
+use serde::{Deserialize, Serialize};
 use sinew_math::{DVec3, clamp, max, min};
 
 use super::scene::{Scene, Sounds};
@@ -13,7 +14,7 @@ use crate::{Driven, MAX_VOICE_PARAMETERS, Place, Propagation, VoiceId};
 /// The loudness, about -90 dB, below which a voice is not rendered.
 pub(super) const INAUDIBLE: f32 = 3e-5;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Phase {
     /// Its start has not come.
     Scheduled,
@@ -43,7 +44,7 @@ impl Age {
 }
 
 /// What the game has set on a voice for itself.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Locals {
     values: [(Name, Ramp); MAX_VOICE_PARAMETERS],
     count: usize,
@@ -78,7 +79,7 @@ impl Locals {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Voice {
     pub id: VoiceId,
     pub event: usize,

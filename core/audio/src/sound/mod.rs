@@ -5,7 +5,10 @@ mod ring;
 mod source;
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::fmt;
+
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::{counted, ranged, require};
@@ -123,6 +126,42 @@ impl Sound {
 pub(crate) fn check_samples(samples: &[f32]) -> Result<(), Error> {
     let check = |&sample| ranged("a sample", sample, -1000.0..=1000.0).map(drop);
     samples.iter().try_for_each(check)
+}
+
+/// A sound on its way to a remote mixer: its rate, channels and frames, and its planes if it has any.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Packed {
+    Whole(u32, usize, Vec<f32>),
+    Streamed(u32, usize, usize),
+    Fed(u32, usize, usize),
+}
+
+impl Packed {
+    pub fn new(sound: &Sound) -> Self {
+        match &sound.supply {
+            Supply::Whole(planes) => Self::Whole(sound.rate, sound.channels, planes.to_vec()),
+            Supply::Streamed => Self::Streamed(sound.rate, sound.channels, sound.frames),
+            Supply::Fed => Self::Fed(sound.rate, sound.channels, sound.frames),
+        }
+    }
+
+    pub fn unpack(self) -> Result<Sound, Error> {
+        let (mut sound, supply) = match self {
+            Self::Whole(rate, channels, planes) => {
+                let sound = Sound::streamed(rate, channels, planes.len() / channels.max(1))?;
+                sound.check_frames(&planes)?;
+                (sound, Supply::Whole(planes.into()))
+            }
+            Self::Streamed(rate, channels, frames) => {
+                (Sound::streamed(rate, channels, frames)?, Supply::Streamed)
+            }
+            Self::Fed(rate, channels, frames) => {
+                (Sound::streamed(rate, channels, frames)?, Supply::Fed)
+            }
+        };
+        sound.supply = supply;
+        Ok(sound)
+    }
 }
 
 impl fmt::Debug for Sound {

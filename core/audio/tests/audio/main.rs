@@ -8,6 +8,7 @@ mod files;
 mod garbage;
 mod limits;
 mod reloading;
+mod remote;
 mod resampling;
 mod saving;
 mod script;

@@ -84,6 +84,11 @@ impl<H: Host> Tree<H> {
     pub fn label(&self, node: u32) -> Option<&str> {
         Some(&self.0.program.nodes.get(node as usize)?.label)
     }
+
+    /// The node that this one is a child of. The root has none.
+    pub fn parent(&self, node: u32) -> Option<u32> {
+        self.0.program.nodes.get(node as usize)?.parent
+    }
 }
 
 impl<H: Host> Clone for Tree<H> {

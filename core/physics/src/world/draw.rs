@@ -17,6 +17,15 @@ const CONTACT: Color = [230, 50, 50];
 /// The length of a contact's normal and of a joint's axes, in metres.
 const NORMAL_LENGTH: f32 = 0.2;
 
+impl World {
+    /// Draws the broadphase: the boxes of the static tree and of the moving one, by their depth.
+    pub fn draw_trees(&self, lines: &mut dyn Lines) {
+        for kind in [BodyKind::Static, BodyKind::Dynamic] {
+            self.state.broadphase.tree(kind).draw(lines);
+        }
+    }
+}
+
 /// Static bodies are grey, kinematic ones blue, awake ones orange and sleeping ones green. Sensors
 /// are purple. Each point of contact has its normal in red. A joint has the axes of its two frames,
 /// and a white line from one body through both to the other. Characters and wheels are drawn too.

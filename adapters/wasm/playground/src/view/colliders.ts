@@ -1,0 +1,89 @@
+// Draws any world from its rows of colliders.
+
+import { type BodyId, ColliderRole, type Rows, ShapeKind } from "sinew";
+import * as THREE from "three";
+
+import { at } from "../demo.js";
+import { Batch } from "./batch.js";
+import { colorOf, GROUND, groundGeometry, plain, ruled, STONE, triangleGeometry } from "./looks.js";
+
+/** Gives the corners of a shape that is made of triangles. */
+type Triangles = (body: BodyId, collider: number) => Float32Array;
+
+const BY_ROLE: Record<number, THREE.Color> = {
+  [ColliderRole.static]: STONE,
+  [ColliderRole.kinematic]: new THREE.Color("#dfe7f5"),
+  [ColliderRole.sensor]: new THREE.Color("#a78bfa"),
+  [ColliderRole.wheel]: new THREE.Color("#1b1f27"),
+};
+
+/** With more colliders than this, round ones get fewer sides. */
+const MANY = 1500;
+
+const [position, rotation, scale] = [new THREE.Vector3(), new THREE.Quaternion(), new THREE.Vector3()];
+const [matrix, faded, end] = [new THREE.Matrix4(), new THREE.Color(), new THREE.Vector3()];
+
+export class ColliderView extends THREE.Group {
+  /** A body's own colour, if it has one. */
+  paint: (body: BodyId) => THREE.Color | undefined = () => undefined;
+  /** For each of scenery, bodies and sensors: by the kind of a shape, or by the hash of its triangles. */
+  readonly #batches = [0, 1, 2].map(() => new Map<number, Batch>());
+  #sides = 20;
+
+  constructor(private readonly triangles: Triangles = () => new Float32Array()) {
+    super();
+  }
+
+  update({ count, stride, data }: Rows): void {
+    if (count > MANY) this.#sides = 10;
+    for (const batch of this.children) (batch as Batch).begin();
+    for (let row = 0; row < count * stride; row += stride) {
+      const [body, role, kind] = [at(data, row) as BodyId, at(data, row + 2), at(data, row + 3)];
+      position.fromArray(data, row + 4);
+      rotation.fromArray(data, row + 7);
+      scale.fromArray(data, row + 11);
+      let color =
+        BY_ROLE[role === ColliderRole.wheel ? role : -1] ?? this.paint(body) ?? BY_ROLE[role] ?? colorOf(body);
+      if (role === ColliderRole.asleep) color = faded.lerpColors(color, STONE, 0.45);
+
+      if (kind === ShapeKind.capsule) {
+        // One scale would squash its caps, so it is a cylinder and two balls.
+        this.#batch(role, ShapeKind.cylinder, data, row).put(matrix.compose(position, rotation, scale), color);
+        end.set(0, scale.y, 0).applyQuaternion(rotation);
+        const balls = this.#batch(role, ShapeKind.sphere, data, row);
+        balls.put(matrix.compose(position.add(end), rotation, scale.setScalar(scale.x)), color);
+        balls.put(matrix.compose(position.addScaledVector(end, -2), rotation, scale), color);
+        continue;
+      }
+      if (kind >= ShapeKind.plane) scale.setScalar(1);
+      matrix.compose(position, rotation, scale);
+      this.#batch(role, kind, data, row).put(matrix, kind === ShapeKind.plane ? GROUND : color);
+    }
+  }
+
+  #batch(role: number, kind: number, data: Float64Array, row: number): Batch {
+    const look = role === ColliderRole.static ? 0 : role === ColliderRole.sensor ? 2 : 1;
+    const key = kind === ShapeKind.triangles ? at(data, row + 11) : kind;
+    let batch = this.#batches[look]?.get(key);
+    if (!batch) {
+      const material = look === 0 ? ruled() : plain();
+      if (look === 2) Object.assign(material, { transparent: true, opacity: 0.25, depthWrite: false });
+      const geometry =
+        this.#geometry(kind) ?? triangleGeometry(this.triangles(at(data, row) as BodyId, at(data, row + 1)));
+      batch = new Batch(geometry, material, look !== 2 && kind !== ShapeKind.plane);
+      this.#batches[look]?.set(key, batch);
+      this.add(batch);
+    }
+    return batch;
+  }
+
+  /** With half extents of 1. */
+  #geometry(kind: number): THREE.BufferGeometry | undefined {
+    const sides = this.#sides;
+    if (kind === ShapeKind.sphere) return new THREE.SphereGeometry(1, sides, 0.6 * sides);
+    if (kind === ShapeKind.box) return new THREE.BoxGeometry(2, 2, 2);
+    if (kind === ShapeKind.cylinder) return new THREE.CylinderGeometry(1, 1, 2, sides);
+    if (kind === ShapeKind.cone) return new THREE.ConeGeometry(1, 2, sides);
+    return kind === ShapeKind.plane ? groundGeometry() : undefined;
+  }
+}
