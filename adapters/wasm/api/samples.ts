@@ -24,7 +24,9 @@ export const buildSample = (name: string): World => new World(undefined, wholeRu
 
 /** Does what the sample's game would, and steps its world by a sixtieth of a second. */
 export function stepSample(name: string, world: World): void {
-  wholeRuntime().glue.sample_step(text(name), world.raw);
+  const { glue } = wholeRuntime();
+  if (!(world.raw instanceof glue.RawWorld)) throw new Error("the world is not one that `buildSample` gave");
+  glue.sample_step(text(name), world.raw);
 }
 
 /** A sound that is made by code. `engine` and `tune` loop. */

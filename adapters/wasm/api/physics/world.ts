@@ -1,6 +1,7 @@
 // A world of rigid bodies.
 
-import type { RawWorld } from "../../wasm/sinew_physics.js";
+import type * as Whole from "../../wasm/sinew.js";
+import type * as Physics from "../../wasm/sinew_physics.js";
 import { Rewinding } from "../owned.js";
 import { lines, type Numbers, physicsRuntime, type Runtime, table } from "../runtime.js";
 import { bytes, encode, floats, indices, UNTURNED, ZERO } from "../values.js";
@@ -8,6 +9,9 @@ import type { Lines, Placement, QuatLike, Rows, Vec3Like } from "../values.js";
 import type * as options from "./options.js";
 import type { BodyId, JointId, QueryFilter, Shape, ShapeId } from "./options.js";
 import type { Body, Character, Collider, Contact, Counts, Events, Hit, Joint, Vehicle } from "./results.js";
+
+/** Each module has a class of its own. */
+type RawWorld = Whole.RawWorld | Physics.RawWorld;
 
 const KINDS = ["dynamic", "kinematic", "static"] as const;
 const NO_FILTER: QueryFilter = {};

@@ -29,7 +29,8 @@ function run(): void {
   /** The address is `#NAME`, or `#NAME?tick=120` to pause there. */
   const open = (): void => {
     const [name, query] = location.hash.slice(1).split("?");
-    const [demo = demos[0] as Demo, parameters] = [demos.find((it) => it.name === name), new URLSearchParams(query)];
+    const [demo, parameters] = [demos.find((it) => it.name === name) ?? demos[0], new URLSearchParams(query)];
+    if (!demo) return;
     session?.free();
     session = undefined;
     for (const it of [stage, panel, keys]) it.clear();
@@ -42,6 +43,8 @@ function run(): void {
     session = new Session(demo, { stage, panel, keys, parameters, tell });
     find("help").textContent = session.running.help ?? "";
     if (parameters.has("tick")) session.goal = Number(parameters.get("tick")) || 0;
+    stage.invalidate();
+    transport.show();
   };
 
   const transport = new Transport(() => session, open);
@@ -65,8 +68,8 @@ function run(): void {
         stage.invalidate();
         if (!session.isPlaying) lastFigures = 0;
       }
-      stage.render(seconds);
     }
+    stage.render(seconds);
     if (now - lastFigures > 250) {
       lastFigures = now;
       const [time, hash] = [session.stepTime, running.parts?.[0]?.hash()];

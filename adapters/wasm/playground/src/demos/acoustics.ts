@@ -152,7 +152,7 @@ export const house: Demo = {
       new Batch(new THREE.BoxGeometry(0.07, 0.07, 1).translate(0, 0, -0.5), new THREE.MeshBasicMaterial(), false),
     );
     stage.add(ground()).position.y = -0.3;
-    stage.look([2.5, 0, 0], 31, 0, 0.95);
+    stage.look([2.2, 0, 0], 35, 0, 0.95);
 
     let [isHeld, ticks] = [false, 0];
     const [from, to, matrix, color] = [

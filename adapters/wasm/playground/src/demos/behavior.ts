@@ -165,7 +165,7 @@ export const guards: Demo = {
     const heads = [thief, watched].map((id) => ({ id, position: new THREE.Vector3() }));
     for (const { id, position } of heads)
       stage.caption(id === thief ? "Thief" : "This guard's tree is shown", position);
-    stage.look([2, 0, 1], 35, 0.15, 0.85);
+    stage.look([3, 0, 0], 39, 0.15, 0.85);
     return {
       parts: [agents, navMesh],
       help: "Click the floor to move the thief",

@@ -18,8 +18,11 @@ class Hand {
     private readonly ray: THREE.Ray,
   ) {}
 
-  grab(): boolean {
-    const hit = this.world.castRay(this.ray.origin, this.ray.direction);
+  /** It reaches through one pane of `glass`. */
+  grab(glass: Set<number>): boolean {
+    const cast = (filter = {}) => this.world.castRay(this.ray.origin, this.ray.direction, Infinity, filter);
+    const first = cast();
+    const hit = first && glass.has(first.body) ? cast({ without: first.body }) : first;
     if (!hit) return false;
     const { kind, position, rotation } = this.world.body(hit.body);
     if (kind !== "dynamic") return false;
@@ -86,7 +89,7 @@ export function showBodies(
     parts: [world],
     stepsPerSnapshot: Math.ceil(world.counts().colliders / 250),
     help: BODY_HELP,
-    press: () => hand.grab(),
+    press: () => hand.grab(view.glass),
     release: () => hand.release(),
     step() {
       hand.pull();

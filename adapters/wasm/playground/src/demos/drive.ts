@@ -45,7 +45,7 @@ export const drive: Demo = {
       ],
     });
     world.setVehicle(car);
-    stage.look([0, 1, -22], 13, Math.PI - 0.3, 0.28);
+    stage.look([0, 1, -22], 13, Math.PI - 0.15, 0.22);
 
     const step = (): void => {
       const isBraking = keys.forward * world.vehicle(car).speed < -1;
@@ -68,7 +68,7 @@ export const drive: Demo = {
         const { speed, gear, rpm } = world.vehicle(car);
         return {
           ...bodies.figures(),
-          Speed: `${(3.6 * speed).toFixed(0)} km/h`,
+          Speed: `${Math.abs(3.6 * speed).toFixed(0)} km/h`,
           Gear: gear,
           Revolutions: Math.round(rpm),
         };

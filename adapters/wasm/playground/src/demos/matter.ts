@@ -17,7 +17,9 @@ interface Scene {
   /** One for each material, in the order of adding. */
   colors: string[];
   ball: Vec3;
-  isWater?: boolean;
+  /** Of the floor. */
+  friction?: number;
+  look?: { froth?: number; scatter?: number };
   fill: (matter: Matter) => void;
 }
 
@@ -30,8 +32,10 @@ const SCENES: Scene[] = [
     cells: [34, 20, 12],
     colors: ["#2f8fff"],
     ball: [0.35, 0.2, 0],
-    isWater: true,
-    fill: (it) => it.fill(it.addMaterial("water"), box(0.35, 0.42, 0.5), { position: [-0.85, 0.42, 0] }),
+    friction: 0,
+    look: { froth: 0.04 },
+    fill: (it) =>
+      it.fill(it.addMaterial("water", { stiffness: 1.2e5 }), box(0.35, 0.42, 0.5), { position: [-0.85, 0.42, 0] }),
   },
   {
     name: "sand",
@@ -54,8 +58,12 @@ const SCENES: Scene[] = [
     ball: [0, 0.2, 0],
     fill(it) {
       for (const side of [-1, 1]) {
-        const throwing = { position: [0.8 * side, 1 + 0.12 * side, 0.06 * side], velocity: [-3 * side, 0.5, 0] };
-        it.fill(it.addMaterial("snow", { criticalStretch: 0.005 }), { type: "sphere", radius: 0.32 }, throwing);
+        const throwing = { position: [0.85 * side, 0.95 + 0.19 * side, 0.05 * side], velocity: [-4 * side, 0.5, 0] };
+        it.fill(
+          it.addMaterial("snow", { stiffness: 4e4, hardening: 5, criticalStretch: 0.004 }),
+          { type: "sphere", radius: 0.3 },
+          throwing,
+        );
       }
     },
   },
@@ -65,6 +73,7 @@ const SCENES: Scene[] = [
     cells: [36, 24, 24],
     colors: ["#ff5d7a", "#7fe06b", "#ffc340"],
     ball: [-0.45, 0.2, 0],
+    look: { scatter: 0 },
     fill(it) {
       it.fill(it.addMaterial("jelly", { stiffness: 6e4 }), box(0.45, 0.09, 0.24), { position: [-0.45, 0.8, 0] });
       it.fill(it.addMaterial("jelly", { stiffness: 3e4 }), box(0.24, 0.24, 0.24), { position: [0.55, 0.35, 0] });
@@ -74,43 +83,43 @@ const SCENES: Scene[] = [
   },
 ];
 
-export const matterDemos = SCENES.map(({ name, about, cells, colors, ball: position, isWater, fill }): Demo => ({
-  name,
-  part: "Fluids",
-  about,
-  start(context) {
-    const { stage, own } = context;
-    const size = new THREE.Vector3(...cells).multiplyScalar(CELL_SIZE);
-    const origin = new THREE.Vector3(-size.x / 2, 0, -size.z / 2);
-    const matter = own(
-      new Matter({ cells, cellSize: CELL_SIZE, origin, walls: { bottom: { friction: isWater ? 0 : 1 } } }),
-    );
-    const ball = new Stirrer(context, matter, position, 0.2);
-    fill(matter);
+export const matterDemos = SCENES.map(
+  ({ name, about, cells, colors, ball: position, friction = 1, look, fill }): Demo => ({
+    name,
+    part: "Fluids",
+    about,
+    start(context) {
+      const { stage, own } = context;
+      const size = new THREE.Vector3(...cells).multiplyScalar(CELL_SIZE);
+      const origin = new THREE.Vector3(-size.x / 2, 0, -size.z / 2);
+      const matter = own(new Matter({ cells, cellSize: CELL_SIZE, origin, walls: { bottom: { friction } } }));
+      const ball = new Stirrer(context, matter, position, 0.2);
+      fill(matter);
 
-    const view = stage.add(new ParticleView(0.75 * CELL_SIZE, colors, isWater ? 0.045 : 0));
-    view.position.copy(origin);
-    stage.add(new THREE.Box3Helper(new THREE.Box3(origin, origin.clone().add(size)), "#5d6b82"));
-    stage.add(ground());
-    stage.look([0, 0.5, 0], 3.9, 0.3, 0.33);
-    let count = 0;
-    return {
-      parts: [matter],
-      stepsPerSnapshot: 4,
-      help: "Drag the ball through it",
-      press: ball.press,
-      release: ball.release,
-      step() {
-        ball.steer();
-        matter.step(STEP);
-      },
-      draw() {
-        const particles = matter.particles();
-        count = particles.count;
-        view.update(particles);
-        ball.draw();
-      },
-      figures: () => ({ Particles: count }),
-    };
-  },
-}));
+      const view = stage.add(new ParticleView(0.75 * CELL_SIZE, colors, look));
+      view.position.copy(origin);
+      stage.add(new THREE.Box3Helper(new THREE.Box3(origin, origin.clone().add(size)), "#5d6b82"));
+      stage.add(ground());
+      stage.look([0, 0.5, 0], 4.2, 0.3, 0.33);
+      let count = 0;
+      return {
+        parts: [matter],
+        stepsPerSnapshot: 4,
+        help: "Drag the ball through it",
+        press: ball.press,
+        release: ball.release,
+        step() {
+          ball.steer();
+          matter.step(STEP);
+        },
+        draw() {
+          const particles = matter.particles();
+          count = particles.count;
+          view.update(particles);
+          ball.draw();
+        },
+        figures: () => ({ Particles: count }),
+      };
+    },
+  }),
+);

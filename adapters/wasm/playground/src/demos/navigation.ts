@@ -36,7 +36,7 @@ export const crowd: Demo = {
       navMesh.setGoal(id, [-home[0], 0, home[2]]);
       return id;
     });
-    context.stage.look([1, 0, 1], 44, 0.2, 0.8);
+    context.stage.look([0.5, 0, 2], 50, 0.2, 0.8);
     return {
       parts: [navMesh],
       stepsPerSnapshot: 2,
@@ -101,7 +101,7 @@ export const maze: Demo = {
     let goal: Cell = [WIDTH - 2, DEPTH - 2];
     let path = grid.findPath([1, 1], goal);
     stage.add(ground());
-    stage.look([2, 0, 1.5], 72, 0, 1.05);
+    stage.look([0, 0, 1], 76, 0, 1.05);
     const color = new THREE.Color();
     return {
       help: "Point at the goal · click to build a wall or to knock one down",

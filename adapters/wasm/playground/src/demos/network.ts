@@ -4,6 +4,7 @@ import { Party } from "sinew/samples";
 
 import type { Demo } from "../demo.js";
 import { ColliderView } from "../view/colliders.js";
+import { colorOf } from "../view/looks.js";
 
 export const prediction: Demo = {
   name: "prediction",
@@ -14,13 +15,14 @@ export const prediction: Demo = {
     const party = own(new Party({ bots: 2 }));
     const [server, client] = stage.split(["Server", "Client"]).map((half) => {
       const view = new ColliderView();
+      view.paint = (body) => (body === party.player ? colorOf(0) : undefined);
       half.add(view);
       return view;
     }) as [ColliderView, ColliderView];
     const roundTrip = panel.slider("Round trip", { max: 500, step: 10, value: 150, unit: " ms" });
     const jitter = panel.slider("Jitter", { max: 100, step: 5, value: 10, unit: " ms" });
     const loss = panel.slider("Loss", { max: 50, value: 5, unit: "%" });
-    stage.look([0, 1.5, 0], 24, 0.4, 0.7);
+    stage.look([0, 1.5, 0], 30, 0.4, 0.7);
 
     let isSteered = false;
     keys.on("KeyF", () => party.throwBall(stage.heading({ forward: 1, right: 0 }, 9).setY(3)));

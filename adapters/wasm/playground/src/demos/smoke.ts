@@ -9,8 +9,8 @@ import { ground } from "../view/looks.js";
 import { VolumeView } from "../view/volume.js";
 import { Stirrer } from "./stirrer.js";
 
-const CELLS: [number, number, number] = [32, 48, 32];
-const [CELL_SIZE, RADIUS] = [0.055, 0.22];
+const CELLS: [number, number, number] = [28, 44, 28];
+const [CELL_SIZE, RADIUS] = [0.06, 0.22];
 
 export const smoke: Demo = {
   name: "smoke",
@@ -20,13 +20,13 @@ export const smoke: Demo = {
     const { stage, own } = context;
     const origin = [(-CELLS[0] * CELL_SIZE) / 2, 0, (-CELLS[2] * CELL_SIZE) / 2];
     const walls = { left: "open", right: "open", top: "open", back: "open", front: "open" } as const;
-    const air = own(new Smoke({ cells: CELLS, cellSize: CELL_SIZE, origin, walls, vorticityConfinement: 3 }));
-    const soot = air.addField({ buoyancy: [0, 0.3, 0], dissipation: 0.15 });
-    const heat = air.addField({ buoyancy: [0, 3, 0], dissipation: 1.6 });
+    const air = own(new Smoke({ cells: CELLS, cellSize: CELL_SIZE, origin, walls, vorticityConfinement: 1.5 }));
+    const soot = air.addField({ buoyancy: [0, 1.5, 0], dissipation: 0.1 });
+    const heat = air.addField({ buoyancy: [0, 6, 0], dissipation: 2 });
     for (const field of [soot, heat]) {
       air.addEffector(
         { type: "sphere", radius: 0.22 },
-        { type: "emitter", field, rate: 3.5 },
+        { type: "emitter", field, rate: 5 },
         { position: [0, 0.12, 0], falloff: 0.08 },
       );
     }

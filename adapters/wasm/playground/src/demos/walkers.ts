@@ -6,7 +6,7 @@ import * as THREE from "three";
 import { at, type Context } from "../demo.js";
 import { Batch } from "../view/batch.js";
 import { overlay } from "../view/lines.js";
-import { ground, plain, ruled, solid, STONE } from "../view/looks.js";
+import { ground, plain, ruled, solid } from "../view/looks.js";
 import { type Block, blockGeometry, meshOf } from "./blocks.js";
 
 export const WALKER = { radius: 0.3, height: 1.6 };
@@ -19,16 +19,15 @@ export function showNavMesh(
   paint: (walker: WalkerId, row: number) => THREE.Color,
 ): { navMesh: NavMesh; level: THREE.BufferGeometry; draw: () => void } {
   const { stage, own } = context;
-  const level = blockGeometry([
-    [
-      [-x, x],
-      [-0.5, 0],
-      [-z, z],
-    ],
-    ...walls,
-  ]);
+  const floor: Block = [
+    [-x, x],
+    [-0.5, 0],
+    [-z, z],
+  ];
+  const level = blockGeometry([floor, ...walls]);
   const navMesh = own(NavMesh.bake(meshOf(level), { ...WALKER, cellSize: 0.15 }));
-  stage.add(solid(level, ruled(STONE.clone().multiplyScalar(0.55))));
+  stage.add(solid(blockGeometry([floor]), ruled("#475265")));
+  stage.add(solid(blockGeometry(walls), plain("#8b97ab")));
   stage.add(ground()).position.y = -0.5;
   const shape = new THREE.CapsuleGeometry(WALKER.radius, WALKER.height - 2 * WALKER.radius, 3, 10);
   const [figures, matrix] = [

@@ -14,8 +14,8 @@ const BY_ROLE: Record<number, THREE.Color> = {
   [ColliderRole.static]: STONE,
   [ColliderRole.kinematic]: new THREE.Color("#dfe7f5"),
   [ColliderRole.sensor]: new THREE.Color("#a78bfa"),
-  [ColliderRole.wheel]: new THREE.Color("#1b1f27"),
 };
+const TYRE = new THREE.Color("#1b1f27");
 
 /** With more colliders than this, round ones get fewer sides. */
 const MANY = 1500;
@@ -26,7 +26,9 @@ const [matrix, faded, end] = [new THREE.Matrix4(), new THREE.Color(), new THREE.
 export class ColliderView extends THREE.Group {
   /** A body's own colour, if it has one. */
   paint: (body: BodyId) => THREE.Color | undefined = () => undefined;
-  /** For each of scenery, bodies and sensors: by the kind of a shape, or by the hash of its triangles. */
+  /** Bodies that are drawn so that they can be seen through, as sensors are. */
+  readonly glass = new Set<number>();
+  /** For each of scenery, bodies and glass: by the kind of a shape, or by the hash of its triangles. */
   readonly #batches = [0, 1, 2].map(() => new Map<number, Batch>());
   #sides = 20;
 
@@ -36,15 +38,17 @@ export class ColliderView extends THREE.Group {
 
   update({ count, stride, data }: Rows): void {
     if (count > MANY) this.#sides = 10;
-    for (const batch of this.children) (batch as Batch).begin();
+    for (const batches of this.#batches) for (const batch of batches.values()) batch.begin();
     for (let row = 0; row < count * stride; row += stride) {
       const [body, role, kind] = [at(data, row) as BodyId, at(data, row + 2), at(data, row + 3)];
       position.fromArray(data, row + 4);
       rotation.fromArray(data, row + 7);
       scale.fromArray(data, row + 11);
+      // A kinematic capsule is a character.
+      const isCharacter = role === ColliderRole.kinematic && kind === ShapeKind.capsule;
       let color =
-        BY_ROLE[role === ColliderRole.wheel ? role : -1] ?? this.paint(body) ?? BY_ROLE[role] ?? colorOf(body);
-      if (role === ColliderRole.asleep) color = faded.lerpColors(color, STONE, 0.45);
+        role === ColliderRole.wheel ? TYRE : (this.paint(body) ?? BY_ROLE[isCharacter ? -1 : role] ?? colorOf(body));
+      if (role === ColliderRole.asleep) color = faded.lerpColors(color, STONE, 0.3);
 
       if (kind === ShapeKind.capsule) {
         // One scale would squash its caps, so it is a cylinder and two balls.
@@ -62,12 +66,13 @@ export class ColliderView extends THREE.Group {
   }
 
   #batch(role: number, kind: number, data: Float64Array, row: number): Batch {
-    const look = role === ColliderRole.static ? 0 : role === ColliderRole.sensor ? 2 : 1;
+    const isGlass = role === ColliderRole.sensor || this.glass.has(at(data, row));
+    const look = isGlass ? 2 : role === ColliderRole.static ? 0 : 1;
     const key = kind === ShapeKind.triangles ? at(data, row + 11) : kind;
     let batch = this.#batches[look]?.get(key);
     if (!batch) {
       const material = look === 0 ? ruled() : plain();
-      if (look === 2) Object.assign(material, { transparent: true, opacity: 0.25, depthWrite: false });
+      if (look === 2) Object.assign(material, { transparent: true, opacity: 0.16, depthWrite: false });
       const geometry =
         this.#geometry(kind) ?? triangleGeometry(this.triangles(at(data, row) as BodyId, at(data, row + 1)));
       batch = new Batch(geometry, material, look !== 2 && kind !== ShapeKind.plane);

@@ -5,8 +5,10 @@ import * as THREE from "three";
 export const PALETTE = ["#ff8a4c", "#ffc857", "#4ecdc4", "#5aa9ff", "#ff6b81", "#a78bfa", "#8bd46e", "#f4f1e8"].map(
   (it) => new THREE.Color(it),
 );
+/** Along a side of the sun's shadow map. */
+export const SHADOW_PIXELS = 2048;
 export const GROUND = new THREE.Color("#343e4e");
-export const STONE = new THREE.Color("#76839a");
+export const STONE = new THREE.Color("#707b8e");
 
 /** One of the palette's colours for any whole number. */
 export const colorOf = (id: number): THREE.Color => PALETTE[Math.abs(id) % PALETTE.length] ?? STONE;

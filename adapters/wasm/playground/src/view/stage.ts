@@ -5,9 +5,10 @@ import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import { element, find } from "../page/dom.js";
+import { SHADOW_PIXELS } from "./looks.js";
 
 const SKY = new THREE.Color("#1c2431");
-const SUNWARD = new THREE.Vector3(0.45, 0.8, 0.4).normalize();
+const SUNWARD = new THREE.Vector3(-0.4, 0.75, 0.5).normalize();
 const UP = new THREE.Vector3(0, 1, 0);
 
 /** How far the camera may go from its target in a direction, up to a distance. */
@@ -25,7 +26,7 @@ export class Stage {
   readonly #orbit = new OrbitControls(this.camera, this.canvas);
   readonly #scene = new THREE.Scene();
   readonly #props = new THREE.Group();
-  readonly #sun = new THREE.DirectionalLight("#fff1de", 2.4);
+  readonly #sun = new THREE.DirectionalLight("#fff1de", 2.3);
   readonly #fog = new THREE.Fog(SKY);
   readonly #caster = new THREE.Raycaster();
   /** The camera as it is drawn: nearer to its target, if something is in the way. */
@@ -35,11 +36,10 @@ export class Stage {
 
   constructor() {
     this.#renderer.shadowMap.enabled = this.#sun.castShadow = true;
-    this.#renderer.toneMapping = THREE.NeutralToneMapping;
-    this.#sun.shadow.mapSize.setScalar(2048);
+    this.#sun.shadow.mapSize.setScalar(SHADOW_PIXELS);
     this.#sun.shadow.radius = 2;
     [this.#scene.background, this.#scene.fog] = [SKY, this.#fog];
-    this.#scene.add(this.#props, this.#sun, this.#sun.target, new THREE.HemisphereLight("#cfe0ff", "#4a4238", 1.5));
+    this.#scene.add(this.#props, this.#sun, this.#sun.target, new THREE.HemisphereLight("#dde8ff", "#7d7468", 1.45));
     this.#orbit.enableDamping = true;
     this.#orbit.dampingFactor = 0.2;
     this.#orbit.maxPolarAngle = 0.52 * Math.PI;
@@ -130,9 +130,9 @@ export class Stage {
   /** Fits the depth range, the fog and the shadows to how far out the camera is. */
   #place(aspect: number): void {
     const { target } = this.#orbit;
-    const back = this.camera.position.clone().sub(target);
-    const distance = back.length();
-    const clear = this.clearance?.(target, back.normalize(), distance);
+    const distance = this.camera.position.distanceTo(target);
+    const back = this.camera.position.clone().sub(target).normalize();
+    const clear = this.clearance?.(target, back, distance);
     const reach = this.clearance ? Math.max(distance, 30) : distance;
     this.#eye.position.copy(target).addScaledVector(back, clear === undefined ? distance : 0.85 * clear);
     this.#eye.quaternion.copy(this.camera.quaternion);
@@ -154,6 +154,7 @@ export class Stage {
       const { geometry, material } = it as { geometry?: THREE.BufferGeometry; material?: THREE.Material };
       geometry?.dispose();
       material?.dispose();
+      it.customDepthMaterial?.dispose();
     });
     this.#props.clear();
     this.halves = this.clearance = undefined;

@@ -34,7 +34,7 @@ const fragmentShader = `
       vec3 place = cameraPosition + t * way;
       vec2 here = read(place);
       if (here.r < 0.004) continue;
-      vec3 sun = stride * vec3(0.45, 0.8, 0.4);
+      vec3 sun = stride * vec3(-0.4, 0.75, 0.5);
       float shade = exp(-2.2 * (read(place + 2.0 * sun).r + read(place + 5.0 * sun).r));
       vec3 color = mix(vec3(0.07, 0.085, 0.12), vec3(0.95, 0.92, 0.88), shade);
       color += here.g * here.g * vec3(9.0, 1.9, 0.25);
