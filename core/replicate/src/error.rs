@@ -38,6 +38,9 @@ pub enum Error {
     /// The simulation could not load the level.
     #[error("the simulation refused the level")]
     Level,
+    /// The simulation could not go on from the saved state.
+    #[error("the simulation refused the saved state")]
+    State,
     /// Too many actions wait for the server's answer.
     #[error("too many actions are waiting for the server")]
     Backlog,

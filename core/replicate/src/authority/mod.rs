@@ -1,5 +1,6 @@
 //! The one true simulation. A server feeds it from the network, and a replay from a recording.
 
+mod groups;
 mod recording;
 mod table;
 
@@ -60,6 +61,11 @@ impl<S: Simulation> Authority<S> {
         (self.table, self.first_tick, self.rewind_to) = (Table::default(), self.tick + 1, None);
         self.graves.clear();
         Ok(())
+    }
+
+    /// For a level that has just been loaded.
+    pub fn resume(&mut self, state: &[u8]) -> Result<(), Error> {
+        (self.machine.simulation.resume(state).then_some(())).ok_or(Error::State)
     }
 
     fn window(&self) -> u64 {
@@ -137,6 +143,7 @@ impl<S: Simulation> Authority<S> {
         self.machine.stage.touched.sort_unstable();
         self.machine.stage.touched.dedup();
         self.table.changed.clear();
+        self.table.groups.changed.clear();
         let (machine, tick) = (&self.machine, self.tick);
         let stage = &machine.stage;
         for &id in &stage.touched {
@@ -145,11 +152,14 @@ impl<S: Simulation> Authority<S> {
                 let (mask, words) = (machine.read(id, &mut self.words), &self.words);
                 let state = Some((entity, Record { mask, words }));
                 self.table.update(&machine.registry, (tick, id), state);
+                self.table.set_leader(id, machine.simulation.leader(id));
             } else if stage.names.is_taken(id) {
                 self.table.update(&machine.registry, (tick, id), None);
+                self.table.set_leader(id, None);
                 self.graves.push_back((id, tick));
             }
         }
+        self.table.regroup();
         self.machine.stage.touched.clear();
     }
 

@@ -9,7 +9,7 @@ use sinew_state::{FileError, FileFormat, StateHasher};
 use super::Authority;
 use crate::limits::{MAX_COMPONENTS, MAX_LEAD, MAX_TICK};
 use crate::schema::Use;
-use crate::simulation::Logged;
+use crate::simulation::{Entry, Logged};
 use crate::{Error, Simulation};
 
 const FORMAT: FileFormat = FileFormat::new("recording", *b"SINEWREC", 1);
@@ -21,6 +21,8 @@ pub struct Recording {
     tick_rate: u32,
     window: u32,
     level: Vec<u8>,
+    /// The saved state that it was resumed from.
+    state: Option<Vec<u8>>,
     /// The tick before its first.
     start: u64,
     first_generation: u32,
@@ -59,7 +61,7 @@ pub enum ReplayError {
     /// It holds an entry that no server would have taken.
     #[error("entry {0} of the recording is not valid")]
     Entry(usize),
-    /// Its settings or its level were refused.
+    /// Its settings, its level or its saved state were refused.
     #[error(transparent)]
     Start(#[from] Error),
 }
@@ -78,7 +80,13 @@ impl Recording {
         self.hashes.len().checked_div(self.parts.len()).unwrap_or(0) as u64
     }
 
-    /// How many of them make a second.
+    /// About how many bytes of memory it takes. Its file is smaller.
+    pub fn memory(&self) -> usize {
+        let state = self.state.as_ref().map_or(0, Vec::len);
+        self.level.len() + state + size_of_val(&*self.entries) + size_of_val(&*self.hashes)
+    }
+
+    /// How many ticks make a second.
     pub const fn tick_rate(&self) -> u32 {
         self.tick_rate
     }
@@ -123,7 +131,10 @@ impl Recording {
             return Err(ReplayError::OtherGame);
         }
         authority.load(&self.level, self.first_generation)?;
-        if authority.new_recording(&[]).parts != self.parts {
+        if let Some(state) = &self.state {
+            authority.resume(state)?;
+        }
+        if authority.new_recording(&[], None).parts != self.parts {
             return Err(ReplayError::OtherGame);
         }
         let mut entries = self.entries.iter().enumerate().peekable();
@@ -155,7 +166,7 @@ impl Recording {
 
 impl<S: Simulation> Authority<S> {
     /// For a level that has just been loaded.
-    pub fn new_recording(&self, level: &[u8]) -> Recording {
+    pub fn new_recording(&self, level: &[u8], state: Option<&[u8]>) -> Recording {
         let mut parts = Vec::new();
         self.hash_parts(&mut |part, _| parts.push(part.into()));
         Recording {
@@ -163,6 +174,7 @@ impl<S: Simulation> Authority<S> {
             tick_rate: self.machine.tick_rate,
             window: self.window() as u32,
             level: level.into(),
+            state: state.map(Vec::from),
             start: self.tick,
             first_generation: self.machine.stage.names.first_generation,
             entries: Vec::new(),
@@ -172,13 +184,16 @@ impl<S: Simulation> Authority<S> {
     }
 
     fn could_admit(&self, logged: &Logged) -> bool {
+        let fits = |kind, words: &[i64], uses: &[Use]| {
+            (self.machine.registry.layout(kind))
+                .is_some_and(|layout| uses.contains(&layout.purpose) && layout.holds(words))
+        };
         (self.earliest()..=self.tick + 2 + u64::from(MAX_LEAD)).contains(&logged.tick)
-            && logged.command().is_none_or(|command| {
-                (self.machine.registry.layout(command.kind)).is_some_and(|layout| {
-                    matches!(layout.purpose, Use::Input | Use::Action)
-                        && layout.holds(&command.words)
-                })
-            })
+            && match &logged.entry {
+                Entry::Command(it) => fits(it.kind, &it.words, &[Use::Input, Use::Action]),
+                Entry::Announced(kind, words) => fits(*kind, words, &[Use::Action]),
+                _ => true,
+            }
     }
 
     pub(super) fn hash_parts(&self, part: &mut dyn FnMut(&'static str, u64)) {

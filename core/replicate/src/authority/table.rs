@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use sinew_math::DVec3;
 
+use super::groups::Groups;
 use crate::NetId;
 use crate::limits::MAX_NUMBERS;
 use crate::schema::{Record, Registry, View};
@@ -26,6 +27,10 @@ pub(crate) struct Row {
     pub position: Option<DVec3>,
     pub timeline: Timeline,
     pub died: u64,
+    /// What the simulation names as its leader.
+    pub leader: Option<NetId>,
+    /// The index of its group's leader, if it follows or leads.
+    pub group: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +50,7 @@ pub(crate) struct Table {
     pub changed: Vec<Change>,
     /// By client, and then by entity.
     pub owned: Vec<(u64, NetId)>,
+    pub groups: Groups,
 }
 
 impl Table {
@@ -89,6 +95,7 @@ impl Table {
             }
             if row.id != identity.0 {
                 row.timeline.clear();
+                self.groups.unsettle(id);
             }
             (row.id, row.owner) = identity;
         }

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use sinew_math::{DVec3, clamp, min, sqrt_f64};
+use sinew_math::{DVec3, clamp, max, min, sqrt_f64};
 use sinew_state::BitSet;
 
 use super::knowledge::{Entry, Knowledge, Presence};
@@ -121,9 +121,48 @@ impl<'a> Judge<'a> {
     }
 
     fn review(&self, knowledge: &mut Knowledge, index: u32, is_whole: bool) {
+        let row = &self.table.rows[index as usize];
+        if let Some(leader) = row.group {
+            knowledge.unjudged.set(leader, true);
+            if is_whole {
+                knowledge.whole.set(index, true);
+            }
+        } else {
+            let entry = &knowledge.entries[index as usize];
+            let weight = row.id.map_or(0.0, |id| self.weigh(id, entry));
+            self.apply(knowledge, index, weight, is_whole);
+        }
+    }
+
+    /// Gives each group that had a member reviewed one weight: its leader's, or more if the client owns
+    /// a follower, or is to predict one that the filter does not hide.
+    fn review_groups(&self, knowledge: &mut Knowledge) {
+        let mut leaders = core::mem::take(&mut knowledge.unjudged);
+        let rows = &self.table.rows;
+        for leader in leaders.iter().filter_map(|it| rows[it as usize].id) {
+            let members = || core::iter::once(leader).chain(self.table.groups.followers(leader));
+            let weights = members().filter_map(|id| {
+                let index = id.index() as usize;
+                let entry = &knowledge.entries[index];
+                let is_own = rows[index].owner == Some(self.client);
+                (id == leader || is_own || entry.wanted != Role::Interpolated)
+                    .then(|| self.weigh(id, entry))
+            });
+            let weight = weights.fold(0.0, max);
+            for index in members().map(NetId::index) {
+                self.apply(knowledge, index, weight, knowledge.whole.contains(index));
+            }
+        }
+        leaders.clear();
+        knowledge.whole.clear();
+        knowledge.unjudged = leaders;
+    }
+
+    #[inline]
+    fn apply(&self, knowledge: &mut Knowledge, index: u32, weight: f32, is_whole: bool) {
         let entry = &mut knowledge.entries[index as usize];
         let row = &self.table.rows[index as usize];
-        entry.weight = row.id.map_or(0.0, |id| self.weigh(id, entry));
+        entry.weight = weight;
         let was_present = entry.presence == Presence::Present;
         if let Some(id) = row.id.filter(|_| entry.weight > 0.0) {
             if was_present && !is_whole && entry.role == entry.wanted {
@@ -183,6 +222,9 @@ impl<'a> Judge<'a> {
             }
         }
 
+        for &index in &self.table.groups.changed {
+            self.review(knowledge, index, false);
+        }
         let indices = PREDICTED_SPAWNS..count as u32;
         if is_full {
             indices.for_each(|index| self.review(knowledge, index, true));
@@ -192,5 +234,6 @@ impl<'a> Judge<'a> {
                 .step_by(SWEEP);
             turn.for_each(|index| self.review(knowledge, index, false));
         }
+        self.review_groups(knowledge);
     }
 }

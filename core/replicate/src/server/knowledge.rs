@@ -92,6 +92,9 @@ pub(super) struct Knowledge {
     pub entries: Vec<Entry>,
     /// The entities that have something to be sent.
     pub pending: BitSet,
+    /// Within one review: the leaders whose groups it has yet to judge, and the members that go whole.
+    pub unjudged: BitSet,
+    pub whole: BitSet,
     /// The newest tick of which any message has been acknowledged.
     pub frontier: u64,
     /// How many messages have been settled, as lost or as taken. They are numbered from one.

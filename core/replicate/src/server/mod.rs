@@ -61,6 +61,30 @@ impl<S: Simulation> Server<S> {
     ///
     /// If a setting, a declaration or the level is refused.
     pub fn new(config: ServerConfig, simulation: S, level: &[u8]) -> Result<Self, Error> {
+        Self::start(config, simulation, level, None)
+    }
+
+    /// Starts a simulation on a level, and has it [resume](Simulation::resume) a saved state. That may
+    /// be of any size. A recording holds it, and clients never get it. Ticks count from one again.
+    ///
+    /// # Errors
+    ///
+    /// If a setting, a declaration, the level or the state is refused.
+    pub fn resume(
+        config: ServerConfig,
+        simulation: S,
+        level: &[u8],
+        state: &[u8],
+    ) -> Result<Self, Error> {
+        Self::start(config, simulation, level, Some(state))
+    }
+
+    fn start(
+        config: ServerConfig,
+        simulation: S,
+        level: &[u8],
+        state: Option<&[u8]>,
+    ) -> Result<Self, Error> {
         config.check()?;
         let mut server = Self {
             authority: Authority::new(simulation, config.tick_rate, config.rewind_window)?,
@@ -76,7 +100,7 @@ impl<S: Simulation> Server<S> {
             composer: Composer::new(),
             commands: Vec::new(),
         };
-        server.load_level(level).map(|()| server)
+        server.begin_level(level, state).map(|()| server)
     }
 
     /// Changes the level, for every client too. Ticks go on counting, no old id names anything in it,
@@ -86,9 +110,14 @@ impl<S: Simulation> Server<S> {
     ///
     /// If it is too long, or the simulation refuses it.
     pub fn load_level(&mut self, level: &[u8]) -> Result<(), Error> {
+        self.begin_level(level, None)
+    }
+
+    fn begin_level(&mut self, level: &[u8], state: Option<&[u8]>) -> Result<(), Error> {
         let authority = &mut self.authority;
         authority.load(level, authority.machine.stage.names.next_generation)?;
-        authority.recording = self.config.records.then(|| authority.new_recording(level));
+        state.map_or(Ok(()), |state| authority.resume(state))?;
+        authority.recording = (self.config.records).then(|| authority.new_recording(level, state));
         (self.level, self.level_number) = (level.into(), self.level_number + 1);
         self.peers.iter_mut().for_each(|peer| peer.visit = None);
         Ok(())
@@ -208,6 +237,19 @@ impl<S: Simulation> Server<S> {
         self.command(Use::Input, entity, input)
     }
 
+    /// Tells the next tick something that concerns no entity: that a cell has arrived, say. It is
+    /// recorded and rewound like an action, and [read](crate::Step::announcements) on the server alone.
+    ///
+    /// # Errors
+    ///
+    /// If the type is no action, or a field is not finite.
+    pub fn announce<T: Replicated>(&mut self, announcement: &T) -> Result<(), Error> {
+        let (kind, words) = (self.authority.machine.registry).pack(Use::Action, announcement)?;
+        let (tick, entry) = (self.tick() + 1, Entry::Announced(kind, words));
+        self.authority.admit(Logged { tick, entry });
+        Ok(())
+    }
+
     fn command<T: Replicated>(&mut self, purpose: Use, id: NetId, value: &T) -> Result<(), Error> {
         self.authority.table.row(id).ok_or(Error::NoEntity(id))?;
         let command =
@@ -307,6 +349,11 @@ impl<S: Simulation> Server<S> {
     /// The present level so far, if `records` is set.
     pub const fn recording(&self) -> Option<&Recording> {
         self.authority.recording.as_ref()
+    }
+
+    /// Ends the present level's recording, and gives it. The rest of the level is in none.
+    pub const fn take_recording(&mut self) -> Option<Recording> {
+        self.authority.recording.take()
     }
 
     /// What it has counted of a client.

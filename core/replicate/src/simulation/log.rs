@@ -33,6 +33,8 @@ pub(crate) enum Entry {
     /// This client predicted this entity as it acted, and so did not see it in the past.
     Foresaw(u64, NetId),
     Command(Command),
+    /// An action of the server's host, which concerns no entity.
+    Announced(Kind, heapless::Vec<i64, MAX_COMMAND_NUMBERS>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

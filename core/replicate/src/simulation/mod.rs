@@ -38,6 +38,13 @@ pub trait Simulation {
     /// may be a name, a seed or a whole file. Says whether they were valid, and if not changes nothing.
     fn load(&mut self, level: &[u8]) -> bool;
 
+    /// Goes on from a saved state, right after [`load`](Self::load), on a server that was
+    /// [resumed](crate::Server::resume) and in a replay of it. Says whether the state was valid. The
+    /// first step must then [adopt](Step::adopt) its entities.
+    fn resume(&mut self, _state: &[u8]) -> bool {
+        false
+    }
+
     /// Takes one tick.
     fn step(&mut self, step: &mut Step<'_>);
 
@@ -49,6 +56,13 @@ pub trait Simulation {
 
     /// Gives all of an entity's components.
     fn read(&self, entity: NetId, state: &mut StateWriter<'_>);
+
+    /// The entity whose scope this one shares, whatever the sight and the filter say of it: a rider's
+    /// vehicle. A client that owns or predicts the follower has the leader too. It is asked whenever the
+    /// entity is [read](Self::read). One that is gone, or names a leader of its own, leads nothing.
+    fn leader(&self, _entity: NetId) -> Option<NetId> {
+        None
+    }
 
     /// Makes an entity be as the server says, and adds it if it is new. Only clients call this.
     fn write(&mut self, entity: NetId, state: &StateReader<'_>);

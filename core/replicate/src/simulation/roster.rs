@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use sinew_state::{Arena, Handle, reusing_clone};
+use sinew_state::{Arena, BitSet, Handle, reusing_clone};
 
 use super::Command;
 use crate::schema::Kind;
@@ -93,6 +93,8 @@ pub(crate) struct Birth {
 #[derive(Debug)]
 pub(crate) struct Names {
     taken: Arena<()>,
+    /// The indices that a saved state took, in the level's first tick.
+    adopted: BitSet,
     indices: core::ops::Range<u32>,
     pub first_generation: u32,
     /// Above every generation that has been given.
@@ -105,6 +107,7 @@ impl Names {
     pub const fn new(indices: core::ops::Range<u32>, first_generation: u32) -> Self {
         Self {
             taken: Arena::new(),
+            adopted: BitSet::new(),
             indices,
             first_generation,
             next_generation: first_generation,
@@ -133,6 +136,15 @@ impl Names {
         };
         self.births.insert(place, birth);
         Some(id)
+    }
+
+    /// Takes an id that was given out before a save. A replay of the first tick may take it again.
+    pub fn adopt(&mut self, id: NetId) -> bool {
+        if self.indices.contains(&id.index()) && self.taken.insert_at(self.handle(id), ()).is_ok() {
+            self.adopted.set(id.index(), true);
+            self.next_generation = self.next_generation.max(id.generation().wrapping_add(1));
+        }
+        self.adopted.contains(id.index()) && self.is_taken(id)
     }
 
     fn handle(&self, id: NetId) -> Handle<()> {

@@ -109,6 +109,20 @@ impl<'a> Step<'a> {
             })
     }
 
+    /// On the server, what its host has [announced](crate::Server::announce) for this tick, of one type,
+    /// in the order given.
+    pub fn announcements<T: Replicated>(&self) -> impl Iterator<Item = T> + use<'a, T> {
+        let found = self.registry.find::<T>(Use::Action).ok();
+        self.due
+            .iter()
+            .filter_map(move |entry| match (entry, found?) {
+                (Entry::Announced(it, words), (kind, layout)) if *it == kind => {
+                    Some(layout.unpack(words))
+                }
+                _ => None,
+            })
+    }
+
     /// On the server, a component as an action's sender was shown it, no further back than the server's
     /// `max_lag`. It is `None` where the present should be used: on a client, for the server's own
     /// actions, and for an entity that the sender predicted.
@@ -152,6 +166,25 @@ impl<'a> Step<'a> {
             Side::Client(own) if owner != Some(own) || cause.index() < PREDICTED_SPAWNS => None,
             _ => self.make(Some(cause), owner),
         }
+    }
+
+    /// On the server, in a level's first tick, makes an entity under the id that a
+    /// [saved state](crate::Simulation::resume) has for it. Adopt before spawning: it is false if the
+    /// index is in use, or is not from [`PREDICTED_SPAWNS`] up to
+    /// [`MAX_ENTITIES`](crate::limits::MAX_ENTITIES).
+    pub fn adopt(&mut self, id: NetId, owner: Option<u64>) -> bool {
+        let entity = Entity {
+            owner,
+            role: Role::Predicted,
+            ..Entity::default()
+        };
+        let is_adopted = self.is_server()
+            && self.is_first()
+            && !self.stage.despawned.contains(&id)
+            && self.stage.names.adopt(id)
+            && self.stage.roster.entities.insert_at(id, entity).is_ok();
+        self.stage.touched.extend(is_adopted.then_some(id));
+        is_adopted
     }
 
     fn make(&mut self, cause: Option<NetId>, owner: Option<u64>) -> Option<NetId> {
