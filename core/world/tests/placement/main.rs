@@ -1,0 +1,8 @@
+//! Server positions for a player, on a mock host.
+
+mod input;
+mod mock;
+mod model;
+mod notices;
+mod rule;
+mod tether;
