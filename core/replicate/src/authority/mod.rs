@@ -177,3 +177,49 @@ impl<S: Simulation> Authority<S> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Registry, StateReader, StateWriter, Step};
+
+    const SAVED: [NetId; 2] = [NetId::new(PREDICTED_SPAWNS, 4), NetId::new(200, 1)];
+
+    /// What each run of the first tick has adopted and spawned.
+    #[derive(Default)]
+    struct Firsts(Vec<([bool; 2], Option<NetId>)>);
+
+    impl Simulation for Firsts {
+        type Snapshot = ();
+
+        fn register(_: &mut Registry) {}
+        fn load(&mut self, _: &[u8]) -> bool {
+            true
+        }
+        fn step(&mut self, step: &mut Step<'_>) {
+            if step.is_first() {
+                let adopted = SAVED.map(|id| step.adopt(id, Some(3)));
+                self.0.push((adopted, step.spawn(None)));
+            }
+        }
+        fn snapshot(&self, (): &mut ()) {}
+        fn restore(&mut self, (): &()) {}
+        fn read(&self, _: NetId, _: &mut StateWriter<'_>) {}
+        fn write(&mut self, _: NetId, _: &StateReader<'_>) {}
+        fn remove(&mut self, _: NetId) {}
+    }
+
+    // No honest client is late for the first tick, so this is not among the tests from outside.
+    #[test]
+    fn ids_are_adopted_again_when_the_first_tick_is_rewound() {
+        let mut authority = Authority::new(Firsts::default(), 60, 8).unwrap();
+        authority.load(&[], 0).unwrap();
+        (0..3).for_each(|_| authority.advance());
+        let (tick, entry) = (1, Entry::Joined(3));
+        authority.admit(Logged { tick, entry });
+        (0..20).for_each(|_| authority.advance());
+        let spawned = Some(NetId::new(PREDICTED_SPAWNS + 1, 0));
+        assert_eq!(authority.machine.simulation.0, [([true; 2], spawned); 2]);
+        assert!(authority.table.owned_by(3).eq(SAVED));
+    }
+}

@@ -4,6 +4,8 @@ extern crate alloc;
 
 mod deltas;
 mod guards;
+mod hosting;
+mod leaders;
 // The samples' own, without their physics.
 #[path = "../../../samples/src/multiplayer/party.rs"]
 mod party;

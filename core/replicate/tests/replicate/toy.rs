@@ -65,6 +65,11 @@ pub struct Toy {
     pub edits: u32,
     /// From this tick on it pays one coin too many.
     pub cheats_from: Option<u64>,
+    /// Whether a thing's friend is its leader.
+    pub follows: bool,
+    /// The ids in the saved state, and what adopting them has answered, in every tick.
+    saved: Vec<NetId>,
+    pub adopted: Vec<(u64, bool)>,
 }
 
 impl Toy {
@@ -110,7 +115,28 @@ impl Simulation for Toy {
             .is_ok()
     }
 
+    /// A state is an index and a generation for each thing, after any padding of zeros.
+    fn resume(&mut self, state: &[u8]) -> bool {
+        let (numbers, _) = state.as_chunks();
+        let ids = numbers.chunks_exact(2).filter(|it| it[0] != [0; 4]);
+        let id = |it: &[[u8; 4]]| NetId::new(u32::from_le_bytes(it[0]), u32::from_le_bytes(it[1]));
+        self.saved = ids.map(id).collect();
+        state.len().is_multiple_of(8)
+    }
+
+    fn leader(&self, id: NetId) -> Option<NetId> {
+        self.thing(id)?.purse.friend.filter(|_| self.follows)
+    }
+
     fn step(&mut self, step: &mut Step<'_>) {
+        for place in 0..self.saved.len() {
+            let (id, owner) = (self.saved[place], (place == 0).then_some(1));
+            let is_adopted = step.adopt(id, owner);
+            self.adopted.push((step.tick(), is_adopted));
+            if is_adopted {
+                self.edit(id).purse.coins = 9;
+            }
+        }
         let [low, high, each] = self.level;
         let count = u16::from_le_bytes([low, high]) * u16::from(step.is_first());
         let own = step
@@ -128,6 +154,12 @@ impl Simulation for Toy {
         }
         for action in step.actions::<Nudge>() {
             self.edit(action.entity).place.at.x += action.value.by;
+        }
+        // Each adds a digit to where everything is.
+        for Nudge { by } in step.announcements() {
+            for (_, Thing { place, .. }) in &mut self.things {
+                place.at.y = 10.0 * place.at.y + by;
+            }
         }
         for action in step.actions::<Pay>() {
             let extra = self.cheats_from.is_some_and(|tick| step.tick() >= tick);
@@ -235,8 +267,12 @@ pub struct Pair {
 
 impl Pair {
     pub fn new(server: ServerConfig, client: ClientConfig, level: [u8; 3]) -> Self {
+        Self::on(Server::new(server, Toy::default(), &level).unwrap(), client)
+    }
+
+    pub fn on(server: Server<Toy>, client: ClientConfig) -> Self {
         let mut pair = Self {
-            server: Server::new(server, Toy::default(), &level).unwrap(),
+            server,
             client: Client::new(client, Toy::default()).unwrap(),
             up: Wire::default(),
             down: Wire::default(),
