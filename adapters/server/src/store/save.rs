@@ -1,0 +1,82 @@
+//! A server's save: the game's own bytes, with the names of the game and the level.
+
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use sinew_state::FileFormat;
+
+use super::files::{beside, replace};
+use crate::Error;
+
+const FORMAT: FileFormat = FileFormat::new("server's world", *b"SINEWSRV", 1);
+
+/// A save's place, which no other server can take while this exists.
+#[derive(Debug)]
+pub struct SaveFile {
+    pub path: PathBuf,
+    game: String,
+    level: String,
+    _lock: File,
+}
+
+impl SaveFile {
+    pub fn open(path: &Path, game: &str, level: &str) -> Result<Self, Error> {
+        // A link is written through, and not replaced.
+        let target = path.is_symlink().then(|| path.canonicalize());
+        let target = (target.transpose()).map_err(|error| Error::reading(path, error))?;
+        let path = target.unwrap_or_else(|| path.to_owned());
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            return Err(Error::file(&path, "it is not a regular file"));
+        }
+        let lock = (File::options().create(true).append(true))
+            .open(beside(&path, "lock"))
+            .map_err(|error| Error::writing(&path, error))?;
+        // Where the file system has no locks, it does without.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(Error::file(&path, "another server is using it"));
+        }
+        Ok(Self {
+            path,
+            game: game.into(),
+            level: level.into(),
+            _lock: lock,
+        })
+    }
+
+    /// The game's bytes, if there is a save.
+    pub fn read(&self) -> Result<Option<Vec<u8>>, Error> {
+        let bytes = match fs::read(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|error| Error::reading(&self.path, error))?,
+        };
+        let (game, level, state): (String, String, Vec<u8>) = (FORMAT.open(&bytes))
+            .and_then(|(_, payload)| FileFormat::decode(payload))
+            .map_err(|error| self.refuse(error))?;
+        let differences = [("game", game, &self.game), ("level", level, &self.level)];
+        match differences.iter().find(|it| it.1 != *it.2) {
+            Some((what, saved, own)) => Err(Error::file(
+                &self.path,
+                format_args!("it is a save of the {what} {saved:?}, and not of {own:?}"),
+            )),
+            None => Ok(Some(state)),
+        }
+    }
+
+    /// The error for a save that cannot be used, with what to do about it.
+    pub fn refuse(&self, cause: impl Display) -> Error {
+        let previous = beside(&self.path, "previous");
+        let mut advice = "Move it away to start anew".to_owned();
+        if previous.exists() {
+            advice = format!("{advice}, or copy {} over it", previous.display());
+        }
+        Error::file(&self.path, format_args!("{cause}. {advice}"))
+    }
+
+    pub fn write(&self, state: &[u8]) -> Result<(), Error> {
+        let bytes = (FORMAT.write(&(&self.game, &self.level, state)))
+            .map_err(|error| Error::writing(&self.path, error))?;
+        replace(&self.path, &bytes, Some(&beside(&self.path, "previous")))
+    }
+}
