@@ -13,7 +13,7 @@ use crate::report::Format;
 
 /// Try Sinew on your own files.
 ///
-/// With no command, it does `sinew run --picture sinew.png`.
+/// With no command, it does `sinew play --picture sinew.png --sound sinew.wav`.
 #[derive(Debug, Parser)]
 #[command(name = "sinew", version)]
 struct Arguments {
@@ -38,6 +38,10 @@ pub enum Command {
     Tree(crate::tree::Arguments),
     /// Time one reliable message over a simulated network
     Netsim(crate::netsim::Arguments),
+    /// Have a server and some bots play the sample game over loopback, and check that they agree
+    Play(crate::game::Play),
+    /// Have many bots play the sample game for long over a bad simulated network, and time the server
+    Soak(crate::game::Soak),
     /// Have bots play the sample game over a simulated network, and record it
     Record(crate::replay::Record),
     /// Play a recording of the sample game again, and check every tick
@@ -164,8 +168,18 @@ impl Picture {
 /// The command to carry out, and how to report on it.
 pub fn parse() -> (Command, Format) {
     let Arguments { json, command } = Arguments::parse();
-    let default = || Arguments::parse_from(["sinew", "run", "--picture", "sinew.png"]).command;
-    let command = command.or_else(default).expect("`run` is a command");
+    let default = || {
+        Arguments::parse_from([
+            "sinew",
+            "play",
+            "--picture",
+            "sinew.png",
+            "--sound",
+            "sinew.wav",
+        ])
+        .command
+    };
+    let command = command.or_else(default).expect("`play` is a command");
     (command, if json { Format::Json } else { Format::Summary })
 }
 

@@ -6,6 +6,7 @@ mod bake;
 mod destination;
 mod fittings;
 mod fluid;
+mod game;
 mod mix;
 mod netsim;
 mod path;
@@ -37,6 +38,8 @@ fn main() -> ExitCode {
         Command::Netsim(arguments) => {
             netsim::netsim(&arguments).and_then(|report| format.print(&report))
         }
+        Command::Play(arguments) => game::play(&arguments).and_then(|report| format.print(&report)),
+        Command::Soak(arguments) => game::soak(&arguments).and_then(|report| format.print(&report)),
         Command::Record(arguments) => {
             replay::record(&arguments).and_then(|report| format.print(&report))
         }

@@ -3,20 +3,23 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use clap::{Args, value_parser};
 use serde::Serialize;
-use sinew_replicate::{ClientConfig, Recording, Server, ServerConfig};
-use sinew_samples::multiplayer::{Party, Yard, herd};
-use sinew_world::replication::Physical;
+use sinew_replicate::{Error, Recording, ReplayError};
+use sinew_samples::game::{Game, server_config};
 
 use crate::destination::Destination;
+use crate::game::{Troupe, load_level, load_level_and_inputs};
 use crate::report::progress;
 
 #[derive(Debug, Args)]
 pub struct Replay {
     /// A recording of the sample game
     file: PathBuf,
+    /// The OBJ, glTF or GLB level that it was played on [default: the village]
+    #[arg(long, value_name = "F")]
+    level: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -24,6 +27,9 @@ pub struct Record {
     /// Where the recording goes
     #[arg(long, value_name = "F")]
     out: PathBuf,
+    /// The OBJ, glTF or GLB level that it is played on [default: the village]
+    #[arg(long, value_name = "F")]
+    level: Option<PathBuf>,
     /// How many ticks to play, at 60 Hz
     #[arg(
         long,
@@ -59,37 +65,40 @@ impl Report {
 }
 
 pub fn replay(arguments: &Replay) -> anyhow::Result<Report> {
+    let level = load_level(arguments.level.as_deref())?;
     let play = || -> anyhow::Result<_> {
         anyhow::ensure!(arguments.file.metadata()?.is_file(), "it is not a file");
         let recording = Recording::load(&std::fs::read(&arguments.file)?)?;
         let bar = progress("replaying", recording.ticks());
-        let replayed = recording.replay(Physical::<Yard>::default(), |_, _| bar.inc(1))?;
+        let replayed = match recording.replay(Game::start(&level), |_, _| bar.inc(1)) {
+            Err(ReplayError::Start(Error::Level)) => {
+                anyhow::bail!("it was played on another level: name that with --level")
+            }
+            replayed => replayed?,
+        };
         Ok(Report::new(&recording, replayed.hash))
     };
     play().with_context(|| arguments.file.display().to_string())
 }
 
 pub fn record(arguments: &Record) -> anyhow::Result<Report> {
-    let destination = Destination::new(&arguments.out, &[])?;
+    let (level, inputs) = load_level_and_inputs(arguments.level.as_deref())?;
+    let destination = Destination::new(&arguments.out, &inputs)?;
     destination.spare_all_but_recordings()?;
-    let config = ServerConfig::default().with_records(true);
-    let server = Server::new(config, Physical::<Yard>::default(), b"yard")?;
-    let gather = || {
-        let mut party = Party::new(server, arguments.seed)?;
-        party.set_network(150, 10, 0.05)?;
-        (1..=arguments.bots).try_for_each(|id| party.join(id, ClientConfig::default()))?;
-        Ok(party)
-    };
-    let mut party = gather().map_err(|error: Box<dyn std::error::Error>| anyhow!("{error}"))?;
+    let mut troupe = Troupe::new(
+        &level,
+        server_config().with_records(true),
+        arguments.seed,
+        (150, 0.05),
+    )?;
+    (1..=arguments.bots).try_for_each(|id| troupe.join(id))?;
     let bar = progress("playing", arguments.ticks.into());
     for _ in 0..arguments.ticks {
-        for guest in &mut party.guests {
-            while guest.client.next_event().is_some() {}
-            herd(&mut guest.client);
-        }
-        party.step();
+        troupe.serve();
+        troupe.play(true);
         bar.inc(1);
     }
+    let party = &troupe.party;
     let recording = party.server.recording().context("nothing was recorded")?;
     destination.write(&recording.save()?)?;
     Ok(Report::new(recording, party.server.hash()))

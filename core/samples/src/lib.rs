@@ -10,8 +10,8 @@
 //! # Ok::<(), sinew_physics::Error>(())
 //! ```
 //!
-//! [`drop_into`] makes a scene of any level. [`sounds`] has something to hear, [`fluids`] has smoke and water, and
-//! [`multiplayer`] has a game to play over a network.
+//! [`drop_into`] makes a scene of any level. [`sounds`] has something to hear, [`fluids`] has smoke and water,
+//! `game` has a game that uses every part, and [`multiplayer`] has a simulated network to play it on.
 
 #![no_std]
 
@@ -24,6 +24,8 @@ mod crowds;
 mod dropping;
 mod features;
 pub mod fluids;
+#[cfg(feature = "game")]
+pub mod game;
 #[cfg(feature = "sound")]
 pub mod house;
 mod masonry;

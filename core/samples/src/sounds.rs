@@ -80,7 +80,7 @@ pub fn tune() -> Vec<f32> {
 }
 
 /// A function of time, which rises in a millisecond and falls over its last fifth.
-fn one_shot(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Vec<f32> {
+pub(crate) fn one_shot(seconds: f32, mut wave: impl FnMut(f32) -> f32) -> Vec<f32> {
     let times = (0..(seconds * RATE as f32) as u32).map(|frame| frame as f32 / RATE as f32);
     let envelope = |time: f32| min(min(time * 1000.0, 5.0 * (1.0 - time / seconds)), 1.0);
     times.map(|time| envelope(time) * wave(time)).collect()

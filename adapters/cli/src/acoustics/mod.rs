@@ -265,7 +265,7 @@ fn probes_of(path: &Path, loader: &mut Loader<'_>) -> anyhow::Result<ProbeField>
         .1)
 }
 
-fn wav(samples: &[f32], sample_rate: u32, channels: u16) -> anyhow::Result<Vec<u8>> {
+pub fn wav(samples: &[f32], sample_rate: u32, channels: u16) -> anyhow::Result<Vec<u8>> {
     let spec = WavSpec {
         channels,
         sample_rate,

@@ -61,6 +61,20 @@ impl Camera {
         }
     }
 
+    /// A wide lens at `position`, which looks at the origin. It must not be straight above that.
+    pub fn facing_origin(position: Vec3, aspect: f32) -> Self {
+        let forward = -position.normalize();
+        let right = forward.cross(Vec3::Y).normalize();
+        Self {
+            position,
+            right,
+            forward,
+            distance: 40.0,
+            up: right.cross(forward),
+            half_view: Vec2::new(aspect, 1.0) * 0.5,
+        }
+    }
+
     /// The ray through a point of the picture, from (0, 0) at top left to (1, 1).
     pub fn ray(&self, point: Vec2) -> Ray {
         let offset = (point * 2.0 - 1.0) * self.half_view;

@@ -7,13 +7,15 @@ pub mod fluid;
 mod framing;
 mod light;
 mod overlay;
+mod plume;
 mod roofs;
 mod stage;
 mod subjects;
 
 use anyhow::Context;
+use sinew_fluid::{FieldId, Smoke};
 use sinew_jobs::Jobs;
-use sinew_math::{Aabb, Line, Pose};
+use sinew_math::{Aabb, DVec3, Line, Pose, Vec3};
 use sinew_physics::{ColliderView, ShapeView};
 
 pub use self::light::{PALETTE, Paint};
@@ -59,6 +61,24 @@ pub fn draw(scene: &Scene<'_>, options: &Picture, jobs: &dyn Jobs) -> anyhow::Re
         framing::compose(scene, options.view, aspect, jobs).context("cannot draw the picture")?;
     let mut canvas = film::expose(&stage, &camera, options, jobs);
     canvas.draw(&scene.lines, &camera, stage.origin);
+    encode(options.size, &canvas.colors)
+}
+
+/// As [`draw`], for a game's own camera, which is at an offset from what it looks at.
+pub fn draw_from(
+    figures: &[Figure<'_>],
+    (target, offset): (DVec3, Vec3),
+    smoke: Option<(&Smoke, FieldId)>,
+    options: &Picture,
+    jobs: &dyn Jobs,
+) -> anyhow::Result<Vec<u8>> {
+    let stage = stage::Stage::new(figures, target, jobs).context("cannot draw the picture")?;
+    let camera =
+        camera::Camera::facing_origin(offset, options.size[0] as f32 / options.size[1] as f32);
+    let mut canvas = film::expose(&stage, &camera, options, jobs);
+    if let Some((smoke, field)) = smoke {
+        canvas.veil(smoke, field, &camera, target);
+    }
     encode(options.size, &canvas.colors)
 }
 

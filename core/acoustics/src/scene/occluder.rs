@@ -55,6 +55,12 @@ impl Occluder {
         Shape::Mesh(mesh).into()
     }
 
+    /// Sets [`pose`](Self::pose).
+    #[must_use]
+    pub fn with_pose(self, pose: Pose) -> Self {
+        Self { pose, ..self }
+    }
+
     /// Sets the position of its pose.
     #[must_use]
     pub fn with_position(mut self, position: impl Into<DVec3>) -> Self {

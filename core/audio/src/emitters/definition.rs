@@ -36,7 +36,12 @@ impl Emitter {
         push with_track: tracks = Track;
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks it, as a set of emitters does.
+    ///
+    /// # Errors
+    ///
+    /// If a number is out of range, two tracks have one name, or there are too many.
+    pub fn check(&self) -> Result<(), Error> {
         self.place.check()?;
         counted("tracks on an emitter", self.tracks.len(), MAX_TRACKS)?;
         for (index, track) in self.tracks.iter().enumerate() {
@@ -93,7 +98,12 @@ impl Track {
         set with_position: position = f64;
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks it, as a set of emitters does.
+    ///
+    /// # Errors
+    ///
+    /// If its volume or its position is out of range.
+    pub fn check(&self) -> Result<(), Error> {
         ranged("its volume", self.volume, GAINS)
             .and(ranged("its position", self.position as f32, POSITIONS))
             .map(drop)
@@ -154,7 +164,12 @@ impl Rule {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks it, as a set of emitters does.
+    ///
+    /// # Errors
+    ///
+    /// If its fade or its track is out of range.
+    pub fn check(&self) -> Result<(), Error> {
         ranged("a fade", self.fade, SECONDS)?;
         match &self.action {
             RuleAction::Start(track) => track.check(),

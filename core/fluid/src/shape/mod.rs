@@ -143,7 +143,12 @@ impl Shape {
         Some(Aabb::new(-half_extents, half_extents))
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// Checks it, as a fluid does.
+    ///
+    /// # Errors
+    ///
+    /// If a size is NaN or out of range.
+    pub fn check(&self) -> Result<(), Error> {
         let sizes = match *self {
             Self::Everywhere | Self::HalfSpace | Self::Field(_) => return Ok(()),
             Self::Sphere { radius } => [radius; 3],

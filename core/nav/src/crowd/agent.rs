@@ -63,7 +63,12 @@ setters!(AgentDef {
 });
 
 impl AgentDef {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// Checks it, as a crowd does.
+    ///
+    /// # Errors
+    ///
+    /// If a value is NaN or out of range.
+    pub fn check(&self) -> Result<(), Error> {
         check_range("the agent's radius", self.radius, 0.01, 100.0)?;
         check_range("the agent's height", self.height, 0.01, 1e3)?;
         check_range("the agent's speed", self.max_speed, 0.0, MAX_SPEED)?;

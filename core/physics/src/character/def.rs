@@ -159,7 +159,12 @@ impl CharacterInput {
         with_crouch(crouch: = bool);
     }
 
-    pub(crate) fn validate(&self) -> Result<(), Error> {
+    /// Checks it, as a world does.
+    ///
+    /// # Errors
+    ///
+    /// If a value is NaN or out of range.
+    pub fn validate(&self) -> Result<(), Error> {
         check_length("a character's speed", self.velocity, MAX_SPEED)?;
         check_range(
             "a character's turn",

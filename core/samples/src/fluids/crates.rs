@@ -3,10 +3,11 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use sinew_fluid::{Mass, Material, Matter, MatterSettings, Solid, SolidId};
+use sinew_fluid::{Material, Matter, MatterSettings, Solid, SolidId};
 use sinew_jobs::Jobs;
 use sinew_math::{Pose, Rotation, Vec3};
 use sinew_physics::{BodyDef, BodyId, ColliderDef, Shape, World};
+use sinew_world::fluid::{push, twin};
 
 use super::{Error, FluidScene};
 use crate::STEP;
@@ -61,23 +62,11 @@ impl Crates {
 
     pub(super) fn step(&mut self, water: &mut Matter, jobs: &dyn Jobs) -> Result<(), Error> {
         for &(body, solid) in &self.pairs {
-            let body = self.world.body(body)?;
-            // Told its mass, the solid gives way within the step. Otherwise a light one would be flung out.
-            let mass = body.mass().zip(body.inertia());
-            let mass = mass.map(|(kilograms, inertia)| Mass::new(kilograms, inertia.diagonal()));
-            let twin = (Solid::default()
-                .with_pose(body.pose())
-                .with_velocity(body.velocity()))
-            .with_angular_velocity(body.angular_velocity())
-            .with_friction(0.0)
-            .with_mass(mass);
-            water.set_solid(solid, twin)?;
+            water.set_solid(solid, twin(&self.world, body)?.with_friction(0.0))?;
         }
         water.step_with(STEP, jobs)?;
         for (&(body, _), impulse) in self.pairs.iter().zip(water.impulses()) {
-            // As a force, it is spread over the step as gravity is.
-            self.world.add_force(body, impulse.linear / STEP)?;
-            self.world.add_torque(body, impulse.angular / STEP)?;
+            push(&mut self.world, body, impulse, STEP)?;
         }
         Ok(self.world.step_with(STEP, jobs)?)
     }

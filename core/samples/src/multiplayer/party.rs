@@ -39,7 +39,7 @@ pub struct Party<S: Simulation> {
     pub now: Duration,
 }
 
-impl<S: Simulation + Default> Party<S> {
+impl<S: Simulation> Party<S> {
     /// Puts a server on a perfect network.
     ///
     /// # Errors
@@ -82,10 +82,27 @@ impl<S: Simulation + Default> Party<S> {
     /// # Errors
     ///
     /// If a setting is outside its limits.
-    pub fn join(&mut self, id: u64, config: ClientConfig) -> Result<(), Box<dyn Error>> {
+    pub fn join(&mut self, id: u64, config: ClientConfig) -> Result<(), Box<dyn Error>>
+    where
+        S: Default,
+    {
+        self.join_with(id, config, S::default())
+    }
+
+    /// As [`join`](Self::join), with its simulation.
+    ///
+    /// # Errors
+    ///
+    /// As that.
+    pub fn join_with(
+        &mut self,
+        id: u64,
+        config: ClientConfig,
+        simulation: S,
+    ) -> Result<(), Box<dyn Error>> {
         let (token, switch) = (self.link.invite(&Grant::new(id))?, self.switch.clone());
         self.guests.push(Guest {
-            client: Client::new(config, S::default())?,
+            client: Client::new(config, simulation)?,
             link: link::Client::new(&link::ClientConfig::default(), token, switch, self.now)?,
             is_frozen: false,
         });

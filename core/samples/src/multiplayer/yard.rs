@@ -1,4 +1,4 @@
-//! The sample game: players walk round a yard, push and carry crates, throw balls and drive a car.
+//! A game on physics alone: players walk round a yard, push and carry crates, throw balls and drive a car.
 
 use alloc::vec::Vec;
 
@@ -43,7 +43,7 @@ replicated! {
     Bang(Option<NetId>) = "bang", Field::exact();
 }
 
-/// The sample game. Its levels are `yard`, with 16 crates and a car, and `fair`, with 500 crates that
+/// A game on physics alone. Its levels are `yard`, with 16 crates and a car, and `fair`, with 500 crates that
 /// are kept hopping.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Yard {

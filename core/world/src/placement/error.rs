@@ -38,7 +38,7 @@ pub(super) fn is_within(vector: DVec3, limit: f64) -> bool {
 }
 
 /// `pose` with a unit rotation, if it is in the world.
-pub(super) fn checked(pose: Pose) -> Result<Pose, PlacementError> {
+pub(crate) fn checked(pose: Pose) -> Result<Pose, PlacementError> {
     if !is_within(pose.position, MAX_COORDINATE) {
         return Err(PlacementError::Position);
     }

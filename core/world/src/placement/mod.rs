@@ -65,6 +65,8 @@ mod placer;
 mod settings;
 mod tether;
 
+#[cfg(feature = "entities")]
+pub(crate) use error::checked;
 pub use error::{MAX_COORDINATE, MAX_TICK, PlacementError};
 pub use host::{Collision, Host};
 pub use message::{Acknowledgement, Outcome, PositionKind, Report, ServerPosition};

@@ -5,9 +5,9 @@
 //! has a whole game.
 
 mod components;
-mod nearby;
+pub(crate) mod nearby;
 mod physics;
-mod transfer;
+pub(crate) mod transfer;
 
 use alloc::vec::Vec;
 

@@ -1,7 +1,9 @@
 //! What a client must predict, and what a shooter saw.
 
+use alloc::vec::Vec;
+
 use sinew_physics::math::min;
-use sinew_physics::{BodyId, BodyKind, DVec3, Pose, Shape, Vec3};
+use sinew_physics::{BodyId, BodyKind, ColliderId, DVec3, Pose, Shape, Vec3, World};
 use sinew_replicate::{Action, NetId, Step, Surroundings};
 
 use super::physics::cast;
@@ -43,42 +45,14 @@ impl Physics {
     }
 
     fn find_near(&mut self, id: BodyId, is_own: bool, lead: f32) -> Result<(), Error> {
-        let (world, body) = (&self.world, self.world.body(id)?);
-        let character = world.character(id).ok();
-        self.colliders.clear();
-        if is_own {
-            let speed = character
-                .map_or(body.velocity(), |it| it.velocity())
-                .length();
-            let reach = min(MARGIN + speed * lead, MAX_REACH);
-            for collider in world.colliders(id)? {
-                let sphere = Shape::sphere(collider.shape().outer_radius() + reach);
-                let center = Pose::at(collider.pose().position);
-                world
-                    .query()
-                    .with_sensors()
-                    .overlap(&sphere, &center, &mut self.colliders)?;
-            }
-        }
-        if body.kind() == BodyKind::Dynamic || character.is_some() {
-            let touching = world
-                .contacts_of(id)?
-                .flat_map(|it| it.colliders())
-                .map(|it| it.id());
-            let wheels = world.vehicle(id).into_iter().flat_map(|it| it.wheels());
-            let grounds = wheels
-                .map(|it| it.ground())
-                .chain(character.map(|it| it.ground()));
-            self.colliders
-                .extend(touching.chain(grounds.flatten().map(|it| it.collider)));
-        }
+        colliders_near(&self.world, (id, is_own), lead, &mut self.colliders)?;
         let mut found = core::mem::take(&mut self.found);
         found.extend(
             self.colliders
                 .iter()
                 .filter_map(|it| self.entity(it.body())),
         );
-        let joints = world.joints_of(id).into_iter().flatten();
+        let joints = self.world.joints_of(id).into_iter().flatten();
         found.extend(joints.filter_map(|joint| self.tie_entity(joint.id())));
         self.found = found;
         Ok(())
@@ -132,4 +106,42 @@ impl Physics {
         }
         Ok(best)
     }
+}
+
+/// Lists what a body touches or stands on, and for a client's own all that it may soon reach.
+pub(crate) fn colliders_near(
+    world: &World,
+    (id, is_own): (BodyId, bool),
+    lead: f32,
+    colliders: &mut Vec<ColliderId>,
+) -> Result<(), sinew_physics::Error> {
+    colliders.clear();
+    let body = world.body(id)?;
+    let character = world.character(id).ok();
+    if is_own {
+        let speed = character
+            .map_or(body.velocity(), |it| it.velocity())
+            .length();
+        let reach = min(MARGIN + speed * lead, MAX_REACH);
+        for collider in world.colliders(id)? {
+            let sphere = Shape::sphere(collider.shape().outer_radius() + reach);
+            let center = Pose::at(collider.pose().position);
+            world
+                .query()
+                .with_sensors()
+                .overlap(&sphere, &center, colliders)?;
+        }
+    }
+    if body.kind() == BodyKind::Dynamic || character.is_some() {
+        let touching = world
+            .contacts_of(id)?
+            .flat_map(|it| it.colliders())
+            .map(|it| it.id());
+        let wheels = world.vehicle(id).into_iter().flat_map(|it| it.wheels());
+        let grounds = wheels
+            .map(|it| it.ground())
+            .chain(character.map(|it| it.ground()));
+        colliders.extend(touching.chain(grounds.flatten().map(|it| it.collider)));
+    }
+    Ok(())
 }

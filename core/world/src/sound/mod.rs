@@ -1,4 +1,7 @@
-//! Joins acoustics to the mixer.
+//! Joins contacts to surface sounds, and acoustics to the mixer.
+//!
+//! [`touches`] finds what makes a sound in a step of physics. A [`Hearing`] plays those and emitters through
+//! a level's acoustics. To do that by hand:
 //!
 //! ```
 //! use sinew_acoustics::{Listener, Scene, Source};
@@ -23,18 +26,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod hearing;
+mod touches;
+
 use sinew_acoustics::{Heard, ImpulseSettings, Response, Room, Rotation};
 use sinew_audio::{Propagation, Reverb, Sound};
 use sinew_math::{clamp, min};
 
-/// Why a response could not be made into a sound.
-#[derive(Clone, Debug, thiserror::Error)]
+pub use hearing::Hearing;
+pub use touches::{Touch, touches};
+
+/// What was refused, and by which part.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The rate or the rotation is not valid.
+    /// The acoustics refused it.
     #[error(transparent)]
     Acoustics(#[from] sinew_acoustics::Error),
-    /// The samples are beyond what the mixer takes.
+    /// The mixer refused it.
     #[error(transparent)]
     Audio(#[from] sinew_audio::Error),
 }

@@ -1,0 +1,12 @@
+//! The commands that have bots play the sample game in this process, and the levels that it is played on.
+
+mod level;
+mod play;
+mod sight;
+mod soak;
+mod troupe;
+
+pub use level::{load_level, load_level_and_inputs};
+pub use play::{Play, play};
+pub use soak::{Soak, soak};
+pub use troupe::Troupe;

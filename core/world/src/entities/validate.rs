@@ -1,0 +1,264 @@
+//! Checks a world's records against each other and against its parts.
+
+use alloc::collections::BTreeSet;
+
+use sinew_math::{Pose, Rotation, Transform};
+
+use super::error::{checked_offset, checked_pose};
+use super::state::{Definitions, Ledger};
+use super::{Entity, Error, MAX_DEPTH, MAX_EVENTS, MAX_WAITING, World};
+
+fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
+    holds.then_some(()).ok_or(Error::Inconsistent(otherwise))
+}
+
+fn is_unit(rotation: Rotation) -> bool {
+    (rotation.to_array().iter().map(|it| it * it).sum::<f32>() - 1.0).abs() < 0.01
+}
+
+fn is_pose(pose: Pose) -> bool {
+    checked_pose(pose).is_ok() && is_unit(pose.rotation)
+}
+
+fn is_offset(offset: Transform) -> bool {
+    checked_offset(offset).is_ok() && is_unit(offset.rotation)
+}
+
+impl World {
+    /// Checks that every component belongs to an entity, and that no part holds anything for an entity
+    /// that is gone. A loaded world has passed it.
+    ///
+    /// # Errors
+    ///
+    /// What is wrong: a damaged file, something added or removed behind the world's back, or a bug here.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.validate_records()?;
+        self.validate_families()?;
+        self.validate_parts()?;
+        Ok(self.physics.validate()?)
+    }
+
+    fn validate_records(&self) -> Result<(), Error> {
+        let Ledger {
+            tick,
+            seconds,
+            parts: _,
+            window: _,
+            level: _,
+            has_new_ground: _,
+            records,
+            foci,
+            sockets,
+            bonds,
+            children,
+            waiting,
+            rests,
+            mounts,
+            ties,
+            minds,
+            walkers,
+            standers,
+            cues,
+            shades,
+            twins,
+            placers,
+            mail,
+        } = &self.state.ledger;
+        let Definitions {
+            bodies,
+            colliders,
+            joints,
+            emitters,
+            rules,
+            occluders,
+            obstacles,
+            cells: _,
+        } = &self.state.defs;
+        require(
+            *tick < 1 << 62 && (0.0..1e15).contains(seconds),
+            "its time is out of range",
+        )?;
+        require(
+            self.state
+                .names
+                .iter()
+                .map(|it| Entity::of(it.0))
+                .eq(self.entities()),
+            "its ids are not its entities'",
+        )?;
+        require(
+            records
+                .iter()
+                .all(|(_, it)| is_pose(it.pose) && is_pose(it.before)),
+            "a pose is out of range",
+        )?;
+        require(
+            sockets.is_sorted() && children.is_sorted() && ties.is_sorted() && cues.is_sorted(),
+            "a list is out of order",
+        )?;
+        require(
+            waiting.len() <= MAX_WAITING && mail.len() <= MAX_EVENTS,
+            "too much waits",
+        )?;
+        let offsets = sockets
+            .rows()
+            .iter()
+            .map(|it| it.2)
+            .chain(bonds.iter().map(|it| it.1.offset));
+        require(
+            offsets
+                .chain(waiting.iter().map(|it| it.offset))
+                .all(is_offset),
+            "an offset is out of range",
+        )?;
+
+        let mut ids = (foci
+            .ids()
+            .chain(bonds.ids())
+            .chain(rests.ids())
+            .chain(mounts.ids())
+            .chain(minds.ids()))
+        .chain(
+            walkers
+                .ids()
+                .chain(standers.ids())
+                .chain(shades.ids())
+                .chain(twins.ids())
+                .chain(placers.ids()),
+        )
+        .chain(
+            sockets
+                .rows()
+                .iter()
+                .map(|it| it.0)
+                .chain(cues.rows().iter().map(|it| it.0)),
+        )
+        .chain(
+            bodies
+                .keys()
+                .chain(colliders.keys())
+                .chain(joints.keys())
+                .chain(emitters.keys()),
+        )
+        .chain(occluders.keys().chain(obstacles.keys()))
+        .chain(self.state.stores.0.iter().flat_map(|it| it.holders()));
+        require(
+            ids.all(|id| records.get(id).is_some()),
+            "a component has no entity",
+        )?;
+
+        let is_slow = |it: sinew_math::Vec3| it.length() <= 2.0 * sinew_physics::limits::MAX_SPEED;
+        require(
+            rests
+                .iter()
+                .all(|(_, it)| is_slow(it.velocity) && is_slow(it.spin)),
+            "a velocity is out of range",
+        )?;
+        let is_timely = |began: f64| (0.0..1e15).contains(&(seconds - began));
+        require(
+            cues.rows()
+                .iter()
+                .all(|it| it.2.began.is_none_or(is_timely)),
+            "a track's place is out of range",
+        )?;
+        require(
+            cues.rows().len() == emitters.iter().map(|it| it.1.tracks.len()).sum::<usize>(),
+            "a track has no cue",
+        )?;
+        require(
+            rules.keys().zip(0..).all(|(key, place)| key == place),
+            "a rule is out of order",
+        )?;
+        emitters.iter().try_for_each(|it| it.1.check())?;
+        rules.iter().try_for_each(|it| it.1.check())?;
+        Ok(placers.iter().try_for_each(|it| it.1.check())?)
+    }
+
+    fn validate_families(&self) -> Result<(), Error> {
+        let (
+            Ledger {
+                bonds,
+                children,
+                ties,
+                ..
+            },
+            joints,
+        ) = (&self.state.ledger, &self.state.defs.joints);
+        let is_listed = |(child, bond): (u32, &super::Bond)| {
+            self.contains(bond.parent) && children.get(bond.parent.id, child).is_some()
+        };
+        require(
+            bonds.len() == children.rows().len() && bonds.iter().all(is_listed),
+            "a child and its parent disagree",
+        )?;
+        require(
+            self.entities()
+                .all(|it| self.line(it).count() <= MAX_DEPTH + 1),
+            "a family has a cycle, or is too deep",
+        )?;
+        let ends = joints
+            .iter()
+            .flat_map(|(id, joint)| joint.ends.map(|end| (end.id, id)));
+        require(
+            ends.collect::<BTreeSet<_>>()
+                .into_iter()
+                .eq(ties.rows().iter().map(|it| (it.0, it.1))),
+            "a joint and its ends disagree",
+        )
+    }
+
+    fn validate_parts(&self) -> Result<(), Error> {
+        let (ledger, defs, physics) = (&self.state.ledger, &self.state.defs, &self.physics);
+        let cells: BTreeSet<_> = defs
+            .cells
+            .iter()
+            .filter_map(|it| it.1.as_ref().ok()?.body)
+            .collect();
+        require(
+            physics
+                .bodies()
+                .all(|it| self.entity_of_body(it.id()).is_some() != cells.contains(&it.id())),
+            "a body has no entity",
+        )?;
+        require(
+            physics
+                .joints()
+                .all(|it| self.joint_now(Entity::of(it.id())).is_some()),
+            "a joint has no entity",
+        )?;
+        let mut mounted = ledger.mounts.iter().filter_map(|it| it.1.collider);
+        require(
+            mounted.all(|it| {
+                physics
+                    .collider(it)
+                    .is_ok_and(|view| self.mounted(it, view.user_data()).is_some())
+            }),
+            "a child's collider is gone",
+        )?;
+        if let Some(agents) = self.agents() {
+            let is_owned = |(agent, entity)| self.mind(Entity::from_bits(entity)) == Some(agent);
+            require(
+                agents.iter().count() == ledger.minds.len() && agents.iter().all(is_owned),
+                "a tree has no entity",
+            )?;
+        }
+        let walkers = ledger
+            .walkers
+            .iter()
+            .filter_map(|(id, it)| Some((it.agent?, self.holder(id)?.to_bits())));
+        let agents = self.state.crowd.agents().map(|(id, it)| (id, it.def().tag));
+        require(
+            walkers.collect::<BTreeSet<_>>() == agents.collect(),
+            "an agent has no entity",
+        )?;
+        let standers = ledger
+            .standers
+            .iter()
+            .filter_map(|(id, it)| Some((it.occupant?, self.holder(id)?.to_bits())));
+        let occupants = self.state.occupants.iter().map(|(id, it)| (id, it.def.tag));
+        require(
+            standers.collect::<BTreeSet<_>>() == occupants.collect(),
+            "a place on the grid has no entity",
+        )
+    }
+}
