@@ -8,6 +8,7 @@ export * from "./audio.js";
 export * from "./behavior.js";
 export * from "./files.js";
 export * from "./fluids.js";
+export * from "./game.js";
 export * from "./navigation.js";
 export * from "./physics/exports.js";
 export * from "./planning.js";

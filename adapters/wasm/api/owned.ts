@@ -22,6 +22,11 @@ export abstract class Owned<Raw extends { free(): void }> {
   }
 
   /** @internal */
+  protected get isFreed(): boolean {
+    return this.#raw === undefined;
+  }
+
+  /** @internal */
   protected numbers(): Numbers {
     return this.runtime.numbers();
   }

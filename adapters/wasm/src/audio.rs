@@ -74,7 +74,7 @@ enum Mix {
 pub struct RawAudio(Mix);
 
 impl RawAudio {
-    fn controller(&mut self) -> &mut Controller {
+    pub(crate) fn controller(&mut self) -> &mut Controller {
         match &mut self.0 {
             Mix::Rendered(engine) => engine,
             Mix::Played(output) => output,

@@ -150,7 +150,8 @@ impl RawAgents {
     pub fn outline(&self, agent: f64) -> Result<String> {
         let tree = self.agents.tree(from_number(agent)?)?;
         let node = |at| json!({ "label": tree.label(at), "parent": tree.parent(at) });
-        Ok(Json::from_iter((0..tree.node_count() as u32).map(node)).to_string())
+        let nodes: Json = (0..tree.node_count() as u32).map(node).collect();
+        Ok(nodes.to_string())
     }
 
     pub fn add(&mut self, tree: f64, entity: f64) -> Result<f64> {

@@ -199,7 +199,7 @@ impl RawMatter {
         self.fluid.solid(id)?;
         let found = self.fluid.impulses().iter().find(|it| it.solid == id);
         Ok(reply(|out| {
-            out.put(found.map_or([Vec3::ZERO; 2], |it| [it.linear, it.angular]))
+            out.put(found.map_or([Vec3::ZERO; 2], |it| [it.linear, it.angular]));
         }))
     }
 
@@ -208,7 +208,7 @@ impl RawMatter {
         reply(|out| {
             out.each(
                 particles.map(|it| (it.position(), it.velocity(), it.material().index(), it.id())),
-            )
+            );
         })
     }
 }

@@ -8,6 +8,7 @@ mod audio;
 mod behavior;
 mod files;
 mod fluids;
+mod game;
 mod grid;
 mod ids;
 mod navigation;

@@ -87,7 +87,7 @@ impl RawParty {
         reply(|out| {
             world
                 .bodies()
-                .for_each(|it| write_colliders(out, world, it, &it.pose()))
+                .for_each(|it| write_colliders(out, world, it, &it.pose()));
         })
     }
 

@@ -74,7 +74,7 @@ impl RawTree {
         let mut it = Numbers(numbers);
         let found = self.0.nearest_point(it.vector(), it.scalar())?;
         Ok(reply(|out| {
-            out.each(found.map(|it| (it.index, it.distance, it.point, it.primitive.normal())))
+            out.each(found.map(|it| (it.index, it.distance, it.point, it.primitive.normal())));
         }))
     }
 

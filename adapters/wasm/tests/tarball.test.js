@@ -24,7 +24,14 @@ const printed = /\/\/ prints: (.*)/.exec(examples[0])[1];
 write("package.json", '{ "type": "module" }');
 write("main.js", examples[0]);
 write("index.html", '<!doctype html><link rel="icon" href="data:,"><script type="module" src="/main.js"></script>');
-run("npm", "install", "--offline", "--no-audit", "--silent", `./${run("npm", "pack", "--silent", "--ignore-scripts", PACKAGE)}`);
+run(
+  "npm",
+  "install",
+  "--offline",
+  "--no-audit",
+  "--silent",
+  `./${run("npm", "pack", "--silent", "--ignore-scripts", PACKAGE)}`,
+);
 
 const browser = await launch();
 

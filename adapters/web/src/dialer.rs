@@ -31,6 +31,31 @@ impl fmt::Display for Carrier {
     }
 }
 
+/// Why a text is not a certificate's hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a certificate's hash must be 64 hexadecimal digits")]
+#[non_exhaustive]
+pub struct HashError;
+
+/// Reads a certificate's hash as a server gives it.
+///
+/// ```
+/// assert_eq!(sinew_web::parse_hash(&"a7".repeat(32)), Ok([0xa7; 32]));
+/// assert!(sinew_web::parse_hash(&"+7".repeat(32)).is_err());
+/// assert!(sinew_web::parse_hash("a7").is_err());
+/// ```
+///
+/// # Errors
+///
+/// If it is not 64 hexadecimal digits.
+pub fn parse_hash(text: &str) -> Result<[u8; 32], HashError> {
+    let digits: Option<Vec<_>> = text.chars().map(|it| it.to_digit(16)).collect();
+    let digits = digits.filter(|it| it.len() == 64).ok_or(HashError)?;
+    Ok(std::array::from_fn(|at| {
+        (16 * digits[2 * at] + digits[2 * at + 1]) as u8
+    }))
+}
+
 #[derive(Debug, Default)]
 struct Notes {
     carrier: Option<Carrier>,

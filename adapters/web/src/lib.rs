@@ -33,6 +33,6 @@ mod transport;
 mod worklet;
 
 pub use clock::Clock;
-pub use dialer::{BrowserDialer, Carrier, Monitor};
+pub use dialer::{BrowserDialer, Carrier, HashError, Monitor, parse_hash};
 pub use output::{Error, Output, OutputState};
 pub use transport::BrowserTransport;

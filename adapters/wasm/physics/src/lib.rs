@@ -24,7 +24,7 @@ mod world;
 pub use input::{Numbers, handle, number, parse, parse_verbatim, triples, whole};
 pub use reply::{Part, Reply, reply};
 pub use shelf::Shelf;
-pub use views::write_colliders;
+pub use views::{write_colliders, write_triangles};
 pub use world::RawWorld;
 
 /// An error becomes an exception once the call has returned, so nothing is left borrowed.

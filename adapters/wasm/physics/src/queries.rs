@@ -15,7 +15,7 @@ fn found(hit: Option<Hit>) -> usize {
                 it.position,
                 it.normal,
             )
-        }))
+        }));
     })
 }
 

@@ -84,6 +84,32 @@ pub fn write_colliders(out: &mut Reply, world: &World, body: &Body, pose: &Pose)
     }
 }
 
+/// Replies with the corners of each of a collider's triangles, or else with its material.
+pub fn write_triangles(
+    world: &World,
+    body: f64,
+    collider: f64,
+    as_materials: bool,
+) -> Result<usize> {
+    let id = ColliderId::new(handle(body)?, whole(collider)?);
+    let shape = world.collider(id)?.shape();
+    let write = |out: &mut Reply, count: usize, corners: &dyn Fn(u32) -> Option<[Vec3; 3]>| {
+        for (at, corners) in (0..count as u32).filter_map(|at| Some((at, corners(at)?))) {
+            if as_materials {
+                out.put(u32::from(shape.material(at).unwrap_or(0)));
+            } else {
+                out.put(corners);
+            }
+        }
+    };
+    Ok(reply(|out| match shape {
+        ShapeView::Hull(hull) if !as_materials => out.each(hull.triangles()),
+        ShapeView::Mesh(it) => write(out, it.triangle_count(), &|at| it.triangle(at)),
+        ShapeView::Heightfield(it) => write(out, it.triangle_count(), &|at| it.triangle(at)),
+        _ => {}
+    }))
+}
+
 #[wasm_bindgen]
 impl RawWorld {
     pub fn poses(&self) -> usize {
@@ -105,18 +131,7 @@ impl RawWorld {
     }
 
     pub fn triangles(&self, body: f64, collider: f64) -> Result<usize> {
-        let id = ColliderId::new(handle(body)?, whole(collider)?);
-        let shape = self.world.collider(id)?.shape();
-        Ok(reply(|out| match shape {
-            ShapeView::Hull(hull) => out.each(hull.triangles()),
-            ShapeView::Mesh(it) => {
-                out.each((0..it.triangle_count() as u32).filter_map(|at| it.triangle(at)))
-            }
-            ShapeView::Heightfield(it) => {
-                out.each((0..it.triangle_count() as u32).filter_map(|at| it.triangle(at)))
-            }
-            _ => {}
-        }))
+        write_triangles(&self.world, body, collider, false)
     }
 
     pub fn events(&self) -> usize {

@@ -63,7 +63,7 @@ impl RawWorld {
                 it.colliders,
                 it.contacts,
                 it.joints,
-            ])
+            ]);
         })
     }
 }

@@ -6,6 +6,7 @@ import * as THREE from "three";
 import { type Context, type Running, STEP } from "../demo.js";
 import { ColliderView } from "../view/colliders.js";
 import { overlay } from "../view/lines.js";
+import { triangleGeometry } from "../view/looks.js";
 
 export const BODY_HELP = "Drag to orbit · drag a body to grab it, and let go to throw · F throws a ball";
 
@@ -67,7 +68,10 @@ export function showBodies(
   { step = () => world.step(STEP), ballRadius = 0.3 } = {},
 ): Required<Pick<Running, "press" | "release" | "figures">> & Running & { view: ColliderView } {
   const { stage, keys } = context;
-  const [hand, view] = [new Hand(world, stage.pointer), stage.add(new ColliderView(world.triangles.bind(world)))];
+  const [hand, view] = [
+    new Hand(world, stage.pointer),
+    stage.add(new ColliderView((body, collider) => triangleGeometry(world.triangles(body, collider)))),
+  ];
   const overlays = [
     overlay(context, "Contacts", () => world.draw("contacts"), { depthTest: false }),
     overlay(context, "Broadphase trees", () => world.draw("trees"), { opacity: 0.6 }),

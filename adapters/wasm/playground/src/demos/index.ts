@@ -5,6 +5,7 @@ import { house } from "./acoustics.js";
 import { circuit } from "./audio.js";
 import { guards } from "./behavior.js";
 import { drive } from "./drive.js";
+import { game } from "./game.js";
 import { level } from "./level.js";
 import { matterDemos } from "./matter.js";
 import { crowd, maze } from "./navigation.js";
@@ -15,6 +16,6 @@ import { lidar } from "./rays.js";
 import { smoke } from "./smoke.js";
 
 export function allDemos(): Demo[] {
-  const others = [smoke, ...matterDemos, guards, crowd, maze, tour, circuit, house, prediction, lidar];
+  const others = [smoke, ...matterDemos, guards, crowd, maze, tour, circuit, house, prediction, game, lidar];
   return [...physicsDemos(), drive, level, ...others];
 }

@@ -38,6 +38,7 @@ export const smoke: Demo = {
 
     const [ball, hider] = [new Stirrer(context, air, [0.08, 1.1, 0.06], RADIUS), new THREE.Vector4()];
     const volume = stage.add(new VolumeView(CELLS, CELL_SIZE, hider));
+    volume.position.fromArray(origin);
     const drawBox = overlay(context, "Grid and shapes", () => air.draw());
     stage.add(ground());
     stage.look([0, 1.2, 0], 4.8, 0.5, 0.15);

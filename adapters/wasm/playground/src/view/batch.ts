@@ -2,6 +2,8 @@
 
 import * as THREE from "three";
 
+const WHITE = new THREE.Color("white");
+
 export class Batch extends THREE.Group {
   #mesh: THREE.InstancedMesh;
 
@@ -19,11 +21,12 @@ export class Batch extends THREE.Group {
     this.visible = false;
   }
 
+  /** A geometry that has colours of its own keeps them. */
   put(matrix: THREE.Matrix4, color: THREE.Color): void {
     if (this.#mesh.count === this.#mesh.instanceMatrix.count) this.#grow();
     const mesh = this.#mesh;
     mesh.setMatrixAt(mesh.count, matrix);
-    mesh.setColorAt(mesh.count++, color);
+    mesh.setColorAt(mesh.count++, (mesh.material as THREE.Material).vertexColors ? WHITE : color);
     this.visible = mesh.instanceMatrix.needsUpdate = true;
     if (mesh.instanceColor) mesh.instanceColor.needsUpdate = true;
   }

@@ -5,10 +5,10 @@ import * as THREE from "three";
 
 import { at } from "../demo.js";
 import { Batch } from "./batch.js";
-import { colorOf, GROUND, groundGeometry, plain, ruled, STONE, triangleGeometry } from "./looks.js";
+import { colorOf, GROUND, groundGeometry, plain, ruled, STONE } from "./looks.js";
 
-/** Gives the corners of a shape that is made of triangles. */
-type Triangles = (body: BodyId, collider: number) => Float32Array;
+/** Gives the geometry of a shape that is made of triangles. It may have colours of its own. */
+type Triangles = (body: BodyId, collider: number) => THREE.BufferGeometry;
 
 const BY_ROLE: Record<number, THREE.Color> = {
   [ColliderRole.static]: STONE,
@@ -26,13 +26,15 @@ const [matrix, faded, end] = [new THREE.Matrix4(), new THREE.Color(), new THREE.
 export class ColliderView extends THREE.Group {
   /** A body's own colour, if it has one. */
   paint: (body: BodyId) => THREE.Color | undefined = () => undefined;
+  /** The point of the world that is drawn at zero. */
+  readonly origin = new THREE.Vector3();
   /** Bodies that are drawn so that they can be seen through, as sensors are. */
   readonly glass = new Set<number>();
   /** For each of scenery, bodies and glass: by the kind of a shape, or by the hash of its triangles. */
   readonly #batches = [0, 1, 2].map(() => new Map<number, Batch>());
   #sides = 20;
 
-  constructor(private readonly triangles: Triangles = () => new Float32Array()) {
+  constructor(private readonly triangles: Triangles = () => new THREE.BufferGeometry()) {
     super();
   }
 
@@ -41,7 +43,7 @@ export class ColliderView extends THREE.Group {
     for (const batches of this.#batches) for (const batch of batches.values()) batch.begin();
     for (let row = 0; row < count * stride; row += stride) {
       const [body, role, kind] = [at(data, row) as BodyId, at(data, row + 2), at(data, row + 3)];
-      position.fromArray(data, row + 4);
+      position.fromArray(data, row + 4).sub(this.origin);
       rotation.fromArray(data, row + 7);
       scale.fromArray(data, row + 11);
       // A kinematic capsule is a character.
@@ -73,8 +75,8 @@ export class ColliderView extends THREE.Group {
     if (!batch) {
       const material = look === 0 ? ruled() : plain();
       if (look === 2) Object.assign(material, { transparent: true, opacity: 0.16, depthWrite: false });
-      const geometry =
-        this.#geometry(kind) ?? triangleGeometry(this.triangles(at(data, row) as BodyId, at(data, row + 1)));
+      const geometry = this.#geometry(kind) ?? this.triangles(at(data, row) as BodyId, at(data, row + 1));
+      material.vertexColors = geometry.hasAttribute("color");
       batch = new Batch(geometry, material, look !== 2 && kind !== ShapeKind.plane);
       this.#batches[look]?.set(key, batch);
       this.add(batch);

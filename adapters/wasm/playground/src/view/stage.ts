@@ -148,15 +148,19 @@ export class Stage {
     shadow.normalBias = half / 400;
   }
 
-  clear(): void {
-    this.#props.traverse((it) => {
+  /** Takes something away, and frees what the GPU has of it. */
+  remove(removed: THREE.Object3D): void {
+    removed.removeFromParent().traverse((it) => {
       if (it instanceof THREE.InstancedMesh) it.dispose();
       const { geometry, material } = it as { geometry?: THREE.BufferGeometry; material?: THREE.Material };
       geometry?.dispose();
       material?.dispose();
       it.customDepthMaterial?.dispose();
     });
-    this.#props.clear();
+  }
+
+  clear(): void {
+    for (const it of [...this.#props.children]) this.remove(it);
     this.halves = this.clearance = undefined;
     find("captions").replaceChildren();
     this.#captions.clear();

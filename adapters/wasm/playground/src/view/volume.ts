@@ -6,23 +6,23 @@ import * as THREE from "three";
 import { at } from "../demo.js";
 
 const vertexShader = `
-  varying vec3 exit;
+  varying vec3 surface;
   void main() {
-    exit = (modelMatrix * vec4(position, 1.0)).xyz;
-    gl_Position = projectionMatrix * viewMatrix * vec4(exit, 1.0);
+    surface = (modelMatrix * vec4(position, 1.0)).xyz;
+    gl_Position = projectionMatrix * viewMatrix * vec4(surface, 1.0);
   }`;
 
 const fragmentShader = `
   uniform highp sampler3D cells;
   uniform vec3 least, size;
   uniform vec4 ball;
-  varying vec3 exit;
+  varying vec3 surface;
   vec2 read(vec3 place) { return texture(cells, (place - least) / size).rg; }
   void main() {
-    vec3 way = normalize(exit - cameraPosition);
+    vec3 way = normalize(surface - cameraPosition);
     vec3 a = (least - cameraPosition) / way, b = (least + size - cameraPosition) / way;
-    vec3 first = min(a, b);
-    float near = max(max(first.x, first.y), max(first.z, 0.0)), far = distance(exit, cameraPosition);
+    vec3 first = min(a, b), last = max(a, b);
+    float near = max(max(first.x, first.y), max(first.z, 0.0)), far = min(min(last.x, last.y), last.z);
     vec3 toBall = ball.xyz - cameraPosition;
     float along = dot(toBall, way), inside = ball.w * ball.w - dot(toBall, toBall) + along * along;
     if (inside > 0.0) far = min(far, along - sqrt(inside));
@@ -49,23 +49,24 @@ export class VolumeView extends THREE.Mesh<THREE.BufferGeometry, THREE.ShaderMat
   readonly #bytes: Uint8Array;
   readonly #texture: THREE.Data3DTexture;
 
-  /** The box stands on the origin. `ball` is the centre and radius of a solid that hides what is behind it. */
-  constructor([x, y, z]: [number, number, number], cellSize: number, ball: THREE.Vector4) {
+  /** Its position is the box's least corner. `ball` is the centre and radius of a solid that hides what is behind it. */
+  constructor([x, y, z]: [number, number, number], cellSize: number, ball = new THREE.Vector4(0, 0, 0, 0)) {
     const [size, bytes] = [new THREE.Vector3(x, y, z).multiplyScalar(cellSize), new Uint8Array(2 * x * y * z)];
     const texture = new THREE.Data3DTexture(bytes, x, y, z);
     Object.assign(texture, { format: THREE.RGFormat, minFilter: THREE.LinearFilter, magFilter: THREE.LinearFilter });
-    const least = new THREE.Vector3(-size.x / 2, 0, -size.z / 2);
-    const uniforms = {
-      cells: { value: texture },
-      least: { value: least },
-      size: { value: size },
-      ball: { value: ball },
-    };
-    const look = { side: THREE.BackSide, transparent: true, depthTest: false };
+    const uniforms = { cells: { value: texture }, size: { value: size }, ball: { value: ball } };
+    const look = { transparent: true, depthWrite: false };
     super(
-      new THREE.BoxGeometry(size.x, size.y, size.z).translate(0, size.y / 2, 0),
+      new THREE.BoxGeometry(size.x, size.y, size.z).translate(size.x / 2, size.y / 2, size.z / 2),
       new THREE.ShaderMaterial({ uniforms, vertexShader, fragmentShader, ...look }),
     );
+    this.material.uniforms.least = { value: this.position };
+    // Its front lets walls hide it. From inside, there is only its back.
+    this.onBeforeRender = (_renderer, _scene, { position, near }) => {
+      const isInside =
+        new THREE.Box3(this.position.clone(), this.position.clone().add(size)).distanceToPoint(position) < 2 * near;
+      Object.assign(this.material, { side: isInside ? THREE.BackSide : THREE.FrontSide, depthTest: !isInside });
+    };
     [this.#bytes, this.#texture] = [bytes, texture];
     this.material.addEventListener("dispose", () => texture.dispose());
   }
