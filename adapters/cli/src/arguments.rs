@@ -46,6 +46,12 @@ pub enum Command {
     Record(crate::replay::Record),
     /// Play a recording of the sample game again, and check every tick
     Replay(crate::replay::Replay),
+    /// Host the sample game as a dedicated server
+    Serve(crate::hosting::serve::Arguments),
+    /// Mint tokens with which players join a server
+    Token(crate::hosting::token::Arguments),
+    /// Have bots play the sample game on a server
+    Join(crate::hosting::join::Arguments),
     /// Render or play a score, an event of a sound bank, or a sound file
     Mix(crate::mix::Arguments),
     /// Find shortest paths on a grid, a navmesh or a level

@@ -7,6 +7,7 @@ mod destination;
 mod fittings;
 mod fluid;
 mod game;
+mod hosting;
 mod mix;
 mod netsim;
 mod path;
@@ -45,6 +46,13 @@ fn main() -> ExitCode {
         }
         Command::Replay(arguments) => {
             replay::replay(&arguments).and_then(|report| format.print(&report))
+        }
+        Command::Serve(arguments) => hosting::serve::serve(&arguments, format),
+        Command::Token(arguments) => {
+            hosting::token::token(&arguments).and_then(|report| format.print(&report))
+        }
+        Command::Join(arguments) => {
+            hosting::join::join(&arguments).and_then(|report| format.print(&report))
         }
         Command::Mix(arguments) => mix::mix(&arguments, format),
         Command::Fluid(arguments) => {

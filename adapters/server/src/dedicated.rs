@@ -311,7 +311,7 @@ impl<S: Simulation> Dedicated<S> {
         written?;
         let ([save, recording], ticks, hash) =
             (self.store.paths(), self.server.tick(), self.server.hash());
-        let file = recording.as_ref().map(tracing::field::debug);
+        let file = recording.as_ref().map(|it| it.display().to_string());
         info!(
             ticks,
             hash = format!("{hash:016x}"),

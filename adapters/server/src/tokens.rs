@@ -66,7 +66,7 @@ impl Key {
                 Ok::<_, std::io::Error>(draft.persist_noclobber(path)?)
             };
             match create() {
-                Ok(_) => tracing::info!(file = ?path, "made a new key"),
+                Ok(_) => tracing::info!(file = &*path.to_string_lossy(), "made a new key"),
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 Err(error) => return Err(Error::writing(path, error.kind())),
             }

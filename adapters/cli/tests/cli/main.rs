@@ -2,6 +2,7 @@
 
 mod acoustics;
 mod fluid;
+mod hosting;
 mod mix;
 mod netsim;
 mod path;

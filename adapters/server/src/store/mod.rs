@@ -82,7 +82,7 @@ impl<S: Simulation> Store<S> {
         let _ = self.writer.take().map(JoinHandle::join);
         self.prepare(server)()?;
         if let Some((file, _)) = &self.save {
-            info!(file = ?file.path, "saved the world");
+            info!(file = &*file.path.to_string_lossy(), "saved the world");
         }
         Ok(())
     }
@@ -97,7 +97,7 @@ impl<S: Simulation> Store<S> {
             let saved = save.map_or(Ok(()), |(file, state)| {
                 let state = state.map_err(|cause| Error::writing(&file.path, cause))?;
                 file.write(&state)?;
-                debug!(file = ?file.path, bytes = state.len(), "saved the world");
+                debug!(bytes = state.len(), "saved the world");
                 let mut metrics = lock(&metrics);
                 (metrics.saves, metrics.saved_at) = (metrics.saves + 1, Clock::new().now());
                 Ok(())
