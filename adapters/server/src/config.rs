@@ -230,6 +230,9 @@ impl Config {
                 "no player can dial {address}: set `public` to the address at which they reach the server"
             )));
         }
+        if self.key.is_some() && self.key == self.save.file {
+            return Err(Error::setting("`key` and `save.file` name the same file"));
+        }
         if !self.allows_guests() && self.key.is_none() {
             return Err(Error::setting(
                 "nobody could join: set `key` to a file with which to mint tokens, or allow `guests`",

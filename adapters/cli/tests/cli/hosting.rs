@@ -155,6 +155,7 @@ fn a_bad_file_or_call_is_refused_and_nothing_is_lost() {
         ("serve --port 0 --key notes", 1, "notes: it is not a key"),
         ("serve --port 0 --guests=false", 1, "nobody could join"),
         ("serve --port 0 --transports tcp", 2, "none of udp, quic"),
+        ("serve --port 0 --key new --save new", 1, "the same file"),
         ("token --key missing", 1, "missing: cannot read it"),
         ("token", 2, "--key"),
         ("join --token notes", 1, "notes: token 1: an invitation is"),
