@@ -5,7 +5,6 @@ use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use serde::Serialize;
 use sinew_jobs::{Jobs, Serial};
 use sinew_math::{DVec3, Pose, Random, Vec3, min};
 use sinew_nav::{Areas, BakeSettings, MeshSearch, NavMesh, Place, Request, Status};
@@ -21,7 +20,7 @@ use super::village;
 const LOAD: f32 = 250.0;
 
 /// What stands at a point of a level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
 pub enum Mark {
     /// Where players begin.
@@ -121,20 +120,15 @@ impl Level {
     pub fn new(mut plan: Plan, jobs: &dyn Jobs) -> Result<Self, Error> {
         let soup = &plan.scenery.soup;
         let mut hasher = StateHasher::new();
+        // Saved worlds hold this, so it covers only plain numbers, whose form never changes.
+        let marks: Vec<_> = plan.marks.iter().map(|it| (it.0.name(), it.1)).collect();
+        let props: Vec<_> = plan.props.parts.iter().map(|it| it.pose).collect();
         hasher.write_serialized(&(
             soup.origin(),
             soup.vertices(),
             soup.triangles(),
-            &plan.props,
-            &plan.marks,
-        ));
-        hasher.write_serialized(&(
-            &plan.scenery.by_triangle,
-            plan.scenery
-                .surfaces
-                .iter()
-                .map(|it| it.0)
-                .collect::<Vec<_>>(),
+            marks,
+            props,
         ));
         let lowest = soup
             .vertices()

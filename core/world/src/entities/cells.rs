@@ -9,7 +9,7 @@ use sinew_math::{DVec3, Pose, Vec3, min};
 use sinew_nav::{Tile, TileKey};
 use sinew_physics::{BodyDef, BodyId, BodyKind};
 
-use super::{Entity, Error, Notice, Parts, World};
+use super::{Entity, Error, Notice, Parts, Presence, World};
 use crate::streaming::{CellFault, CellKey, CellSource, Change, Streamer};
 
 /// A body needs the cells within so many metres, and those that it reaches in so many seconds.
@@ -67,16 +67,15 @@ impl World {
     pub fn foci(&self) -> impl Iterator<Item = DVec3> {
         let ledger = &self.state.ledger;
         let own = ledger.foci.ids().filter_map(|id| {
-            let record = ledger
-                .records
-                .get(id)
-                .filter(|it| it.presence != super::Presence::Hidden)?;
-            ledger
+            let is_leaving = ledger
                 .placers
                 .get(id)
-                .and_then(crate::placement::Placer::focus)
-                .is_none()
-                .then_some(record.pose.position)
+                .is_some_and(|it| it.focus().is_some());
+            let record = ledger.records.get(id)?;
+            // A rider's placement is kept until it gets off, and its mount needs ground meanwhile.
+            let is_needed = record.presence == Presence::Attached
+                || !is_leaving && record.presence != Presence::Hidden;
+            is_needed.then_some(record.pose.position)
         });
         own.chain(ledger.placers.iter().filter_map(|it| it.1.focus()))
     }
@@ -274,8 +273,8 @@ impl World {
                     .map(|it| (it.presence, it.pose.position))
                     .unwrap_or_default();
                 match presence {
-                    super::Presence::Simulated => world.lacks_ground(entity, position),
-                    super::Presence::Waiting => !world.lacks_ground(entity, position),
+                    Presence::Simulated => world.lacks_ground(entity, position),
+                    Presence::Waiting => !world.lacks_ground(entity, position),
                     _ => false,
                 }
             };
