@@ -2,6 +2,7 @@
 
 mod behavior;
 mod fluid;
+mod game;
 mod link;
 mod nav;
 mod physics;
@@ -55,6 +56,7 @@ pub fn hashes(
             .map(|hash| ("nav", hash))
             .map_err(Into::into)])
         .chain([replicate::hash().map(|hash| ("replicate", hash))])
+        .chain([game::hash(jobs).map(|hash| ("game", hash))])
         .chain([planning::hash()
             .map(|hash| ("planning", hash))
             .map_err(Into::into)])

@@ -10,7 +10,7 @@ use sinew_samples::game::{Level, Match, Senses, Stuff, Thing};
 use sinew_world::{Entity, Physique, Presence, Snapshot, World};
 
 use crate::arguments::Picture;
-use crate::picture::{self, Figure, Paint};
+use crate::picture::{self, Figure, PALETTE, Paint};
 
 /// From what the camera looks at, in the player's frame.
 const BOOM: Vec3 = Vec3::new(1.2, 2.6, -6.5);
@@ -83,11 +83,13 @@ impl Sight {
         {
             let (pose, thing) = (world.pose(entity)?, world.get::<Thing>(entity));
             let paint = match thing {
-                Some(Thing::Player) => Paint::Bright([1, 3, 4, 6][entity.id() as usize % 4]),
-                Some(Thing::Guard) => Paint::Bright(0),
+                Some(Thing::Player) => {
+                    Paint::Color(PALETTE[[1, 3, 4, 6][entity.id() as usize % 4]])
+                }
+                Some(Thing::Guard) => Paint::Color(PALETTE[0]),
                 Some(Thing::Crate) => Paint::Color([214, 150, 74]),
                 Some(Thing::Door) => Paint::Color([132, 74, 40]),
-                Some(Thing::Car) => Paint::Bright(2),
+                Some(Thing::Car) => Paint::Color(PALETTE[2]),
                 _ => Paint::Machine,
             };
             let def = world

@@ -11,9 +11,9 @@ use clap::{Args, value_parser};
 use serde::Serialize;
 use sinew_math::Random;
 use sinew_samples::game::{Curfew, Level, Mark, disagreement, server_config};
-use sinew_world::network::Order;
+use sinew_world::network::{Body, Order};
 use sinew_world::placement::PositionKind;
-use sinew_world::{Notice, Presence, Stage};
+use sinew_world::{Entity, Notice, Presence, Stage};
 
 use super::play::SETTLING;
 use super::{Troupe, load_level};
@@ -153,8 +153,16 @@ fn unsettled(troupe: &Troupe) -> Option<String> {
             {
                 Some(format!("bot {id} has an attachment pending"))
             }
-            Some(_) => disagreement(server, &guest.client)
-                .map(|it| format!("bot {id} disagrees about {}", sinew_world::Entity::from(it))),
+            Some(_) => disagreement(server, &guest.client).map(|it| {
+                let places = [guest.client.shown(it), server.get(it)]
+                    .map(|it| it.map(|it: Body| it.pose().position.to_array()));
+                format!(
+                    "bot {id} has {} at {:?}, and the server at {:?}",
+                    Entity::from(it),
+                    places[0],
+                    places[1]
+                )
+            }),
         })
 }
 

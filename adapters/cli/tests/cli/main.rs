@@ -2,6 +2,7 @@
 
 mod acoustics;
 mod fluid;
+mod game;
 mod mix;
 mod netsim;
 mod path;

@@ -14,7 +14,7 @@ fn a_recorded_match_replays_to_its_hash_or_names_where_it_differs() {
         "{recorded}"
     );
 
-    // The file ends with the last tick's hash of the physics.
+    // The file ends with the last tick's hash of the entities.
     let (file, format) = (
         std::fs::read(folder.path("match.rec")).unwrap(),
         FileFormat::new("", *b"SINEWREC", 1),
@@ -25,7 +25,7 @@ fn a_recorded_match_replays_to_its_hash_or_names_where_it_differs() {
     for (name, cause) in [
         (
             "other.rec",
-            r#"the replay first differs in tick 200, in "physics""#,
+            r#"the replay first differs in tick 200, in "world""#,
         ),
         ("notes.txt", "this is not a saved recording"),
     ] {

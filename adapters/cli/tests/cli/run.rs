@@ -4,9 +4,9 @@ use sinew_samples::Sample;
 use crate::{FLOOR, Folder, assert_near, ball};
 
 #[test]
-fn with_no_arguments_it_runs_and_draws_the_default_sample() {
+fn with_no_scene_it_runs_and_draws_the_default_sample() {
     let folder = Folder::with(&[]);
-    let summary = folder.output("");
+    let summary = folder.output("run --picture sinew.png --size 320x180");
     let simd = sinew_math::SimdLevel::best().name();
     for part in [
         "courtyard",
