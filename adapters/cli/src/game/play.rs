@@ -14,8 +14,8 @@ use sinew_samples::game::{Bot, Curfew, Game, Level, Match, Senses, disagreement,
 use sinew_samples::multiplayer::TICK;
 use sinew_udp::{Udp, UdpDialer};
 
-use super::load_level_and_inputs;
 use super::sight::Sight;
+use super::{check, load_level_and_inputs};
 use crate::arguments::{Picture, Threads, path_ending_in};
 use crate::destination::Destination;
 use crate::report::{milliseconds, progress};
@@ -185,9 +185,12 @@ pub fn play(arguments: &Play) -> anyhow::Result<Report> {
         destination.write(&crate::acoustics::wav(&samples, RATE, 2)?)?;
     }
     let game = table.server.simulation();
-    if let Some(error) = game.last_error() {
-        return Err(anyhow!("the server's game failed: {error}"));
-    }
+    table
+        .guests
+        .iter()
+        .map(|it| it.client.simulation())
+        .chain([game])
+        .try_for_each(check)?;
     ensure!(
         agree,
         "the clients and the server do not agree, a minute after the bots stopped"

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{bail, ensure};
+use anyhow::ensure;
 use clap::{Args, value_parser};
 use serde::Serialize;
 use sinew_math::Random;
@@ -16,7 +16,7 @@ use sinew_world::placement::PositionKind;
 use sinew_world::{Entity, Notice, Presence, Stage};
 
 use super::play::SETTLING;
-use super::{Troupe, load_level};
+use super::{Troupe, check, load_level};
 use crate::report::{milliseconds, progress};
 
 /// Ticks between mishaps: a bot hangs for 3 s, is forced elsewhere, or vanishes and joins anew.
@@ -96,10 +96,8 @@ fn mishap(
             return Ok(Some(id));
         }
         1 => {
-            drop((
-                troupe.party.guests.remove(victim),
-                troupe.bots.remove(victim),
-            ));
+            check(troupe.party.guests.remove(victim).client.simulation())?;
+            troupe.bots.remove(victim);
             troupe.join(id)?;
             report.drops += 1;
         }
@@ -262,17 +260,13 @@ pub fn soak(arguments: &Soak) -> anyhow::Result<Report> {
         report.converged_in += 1;
     }
     let server = &troupe.party.server;
-    for game in troupe
+    troupe
         .party
         .guests
         .iter()
         .map(|it| it.client.simulation())
         .chain([server.simulation()])
-    {
-        if let Some(error) = game.last_error().cloned().or(game.world().validate().err()) {
-            bail!("the game failed: {error}");
-        }
-    }
+        .try_for_each(check)?;
     (report.entities, report.hash) = (
         server.simulation().world().len(),
         format!("{:016x}", server.hash()),

@@ -84,6 +84,16 @@ impl<'a> Step<'a> {
         })
     }
 
+    /// Both of those in the order that they happened, each with whether it joined. One client can do both in
+    /// one tick, either way round.
+    pub fn sessions(&self) -> impl Iterator<Item = (u64, bool)> + use<'a> {
+        self.due.iter().filter_map(|entry| match *entry {
+            Entry::Joined(client) => Some((client, true)),
+            Entry::Left(client) => Some((client, false)),
+            _ => None,
+        })
+    }
+
     /// Each entity that has ever been given such an input, with the one that it holds, by id.
     pub fn inputs<T: Replicated>(&self) -> impl Iterator<Item = (NetId, T)> + use<'a, T> {
         let found = self.registry.find::<T>(Use::Input).ok();

@@ -80,13 +80,11 @@ fn chase(world: &mut World, call: &mut Call<'_>) -> Option<Status> {
             .ok()
             .map(|()| Status::Running);
     }
-    let (body, shove) = (
-        world.body(player)?,
-        (goal - own).as_vec3().normalize_or_zero() * 4.0 + Vec3::Y * 3.0,
-    );
     world
-        .physics_mut()
-        .set_character_velocity(body, shove)
+        .set_velocity(
+            player,
+            (goal - own).as_vec3().normalize_or_zero() * 4.0 + Vec3::Y * 3.0,
+        )
         .ok()?;
     let Caught(times) = world.get_mut(player)?;
     *times = times.saturating_add(1);

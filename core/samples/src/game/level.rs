@@ -119,17 +119,7 @@ impl Level {
     /// If it has no floor to walk on, or is beyond a part's limits.
     pub fn new(mut plan: Plan, jobs: &dyn Jobs) -> Result<Self, Error> {
         let soup = &plan.scenery.soup;
-        let mut hasher = StateHasher::new();
-        // Saved worlds hold this, so it covers only plain numbers, whose form never changes.
-        let marks: Vec<_> = plan.marks.iter().map(|it| (it.0.name(), it.1)).collect();
-        let props: Vec<_> = plan.props.parts.iter().map(|it| it.pose).collect();
-        hasher.write_serialized(&(
-            soup.origin(),
-            soup.vertices(),
-            soup.triangles(),
-            marks,
-            props,
-        ));
+        let name = format!("{} #{:08x}", plan.name, fingerprint(&plan));
         let lowest = soup
             .vertices()
             .iter()
@@ -158,7 +148,7 @@ impl Level {
             .try_for_each(|tile| navmesh.insert_tile(tile.clone()))?;
         plan.marks.extend(marks);
         Ok(Self(Arc::new(Built {
-            name: format!("{} #{:08x}", plan.name, hasher.finish() as u32),
+            name,
             bottom: soup.origin().y + f64::from(lowest) - 30.0,
             catalog: things::catalog(plan.props)?.into(),
             marks: plan.marks,
@@ -168,7 +158,7 @@ impl Level {
         })))
     }
 
-    /// Its name, with a hash of its plan: a client refuses a server whose level is another.
+    /// Its name, with a hash of its triangles, its marks and its props' places and sizes: a client refuses a server whose level is another.
     pub fn name(&self) -> &str {
         &self.0.name
     }
@@ -223,6 +213,39 @@ impl Level {
             self.0.island + DVec3::Y * 0.1
         }
     }
+}
+
+/// Saved worlds hold this, so it covers plain numbers, whose form never changes, and no part's own types.
+fn fingerprint(plan: &Plan) -> u32 {
+    let (mut hasher, soup) = (StateHasher::new(), &plan.scenery.soup);
+    hasher.write_serialized(&(
+        soup.origin(),
+        soup.vertices(),
+        soup.triangles(),
+        &plan.scenery.by_triangle,
+    ));
+    for (material, _) in &plan.scenery.surfaces {
+        hasher.write_serialized(&(material.friction, material.restitution, material.tag));
+    }
+    plan.marks
+        .iter()
+        .for_each(|it| hasher.write_serialized(&(it.0.name(), it.1)));
+    for part in &plan.props.parts {
+        hasher.write_serialized(&(part.pose, part.joint.map(|it| (it.0, it.1.frames))));
+        let Some(Physique::Rigid(body)) = &part.body else {
+            continue;
+        };
+        hasher.write_serialized(&(body.kind == BodyKind::Dynamic, body.mass.mass));
+        for it in &body.colliders {
+            hasher.write_serialized(&(
+                it.offset,
+                it.shape.view().outer_radius(),
+                it.density,
+                it.material.friction,
+            ));
+        }
+    }
+    hasher.finish() as u32
 }
 
 /// A level offset of up to 1.5 m each way, so that those who are put at one point do not stand in each other.

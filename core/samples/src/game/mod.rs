@@ -31,7 +31,7 @@ mod things;
 mod village;
 
 use sinew_replicate::{Client, NetId, Server, ServerConfig, Sight};
-use sinew_world::network::{Attached, Body, Networked};
+use sinew_world::network::{Attached, Body, Hidden, Networked};
 
 pub use bot::Bot;
 pub use level::{Level, Mark, Plan};
@@ -52,7 +52,7 @@ pub fn server_config() -> ServerConfig {
 }
 
 /// The first entity of which a client has something else than its server: one that it should have and
-/// lacks, one that is gone, or one that is elsewhere or on another parent. All must have come to rest.
+/// lacks, one that is gone, or one whose pose, parent, hiding or count differs. All must have come to rest.
 pub fn disagreement(server: &Server<Match>, client: &Client<Match>) -> Option<NetId> {
     let place = |entity| server.get::<Body>(entity).map(|it| it.pose().position);
     let eye = client.owned().next().and_then(place);
@@ -65,11 +65,16 @@ pub fn disagreement(server: &Server<Match>, client: &Client<Match>) -> Option<Ne
             .is_some_and(|(eye, place)| eye.distance(place) < SIGHT[0] - 2.0)
     };
     let is_same = |&entity: &NetId| {
-        let shown = client.shown::<Body>(entity).zip(place(entity));
-        let parents =
-            [client.shown::<Attached>(entity), server.get(entity)].map(|it| it.map(|it| it.parent));
-        shown.is_some_and(|(shown, place)| shown.pose().position.distance(place) < 0.01)
-            && parents[0] == parents[1]
+        let bodies = client.shown::<Body>(entity).zip(server.get::<Body>(entity));
+        let parents = [client.shown::<Attached>(entity), server.get(entity)];
+        bodies
+            .map(|(shown, own)| own.pose().inverse_mul(&shown.pose()))
+            .is_some_and(|it| {
+                it.translation.length() < 0.01 && it.rotation.to_scaled_axis().length() < 0.02
+            })
+            && parents[0].as_ref().map(|it| it.parent) == parents[1].as_ref().map(|it| it.parent)
+            && client.shown::<Hidden>(entity) == server.get(entity)
+            && client.shown::<Caught>(entity) == server.get(entity)
     };
     client
         .entities()

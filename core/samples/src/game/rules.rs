@@ -6,7 +6,7 @@ use sinew_replicate::{Registry, Step};
 use sinew_world::navigation::turn_toward;
 use sinew_world::network::{self, Rules, Sharing};
 use sinew_world::placement::PositionKind;
-use sinew_world::{Entity, Error, Setup, World};
+use sinew_world::{Entity, Error, Presence, Setup, World};
 
 use super::guards::{self, Guard};
 use super::messages::{Caught, Controls, Curfew, Throw, Use};
@@ -42,11 +42,13 @@ impl Game {
         &self.level
     }
 
-    fn admit(&self, world: &mut World, step: &mut Step<'_>, client: u64) -> Result<(), Error> {
-        let kept = world
-            .all::<Seat>()
-            .find(|it| it.1.client == client)
-            .map(|it| it.0);
+    fn admit(
+        &self,
+        world: &mut World,
+        step: &mut Step<'_>,
+        client: u64,
+        kept: Option<Entity>,
+    ) -> Result<(), Error> {
         let player = match kept {
             Some(player) => player,
             None => network::spawn(world, step, "player", self.level.spawn_point(client), None)?[0],
@@ -66,21 +68,14 @@ impl Game {
             {
                 return world.despawn(entity);
             }
-            if world.bond(entity).is_some() || world.pose(entity)?.position.y > self.level.bottom()
+            if world.presence(entity)? != Presence::Simulated
+                || world.pose(entity)?.position.y > self.level.bottom()
             {
                 return Ok(());
             }
             let home = self.level.spawn_point(entity.id().into());
             world.set_pose(entity, Pose::at(home.position + DVec3::Y * 0.6))?;
-            let Some(body) = world.body(entity) else {
-                return Ok(());
-            };
-            let physics = world.physics_mut();
-            // One that waits for its cell is static meanwhile, and keeps its speed.
-            let _ = physics
-                .set_character_velocity(body, Vec3::ZERO)
-                .or_else(|_| physics.set_velocity(body, Vec3::ZERO));
-            Ok(())
+            world.set_velocity(entity, Vec3::ZERO)
         })
     }
 }
@@ -133,25 +128,28 @@ impl Rules for Game {
     }
 
     fn step(&self, world: &mut World, step: &mut Step<'_>) -> Result<(), Error> {
-        for client in step.left() {
-            let Some((player, &seat)) = world.all::<Seat>().find(|it| it.1.client == client) else {
-                continue;
-            };
-            step.set_owner(player.into(), None);
-            dismiss(world, player, seat)?;
+        for (client, has_joined) in step.sessions() {
+            let kept = world
+                .all::<Seat>()
+                .find(|it| it.1.client == client)
+                .map(|it| (it.0, *it.1));
+            if has_joined {
+                self.admit(world, step, client, kept.map(|it| it.0))?;
+            } else if let Some((player, seat)) = kept {
+                step.set_owner(player.into(), None);
+                dismiss(world, player, seat)?;
+            }
         }
-        step.joined()
-            .try_for_each(|client| self.admit(world, step, client))?;
         step.actions::<Use>()
             .try_for_each(|it| use_something(world, it.entity.into()))?;
         step.actions::<Throw>()
             .try_for_each(|it| let_go(world, it.entity.into(), PITCH))?;
         for (player, controls) in step.inputs::<Controls>() {
             let (player, velocity) = (Entity::from(player), controls.wish() * RUN);
-            let turn = turn_toward(
-                world.pose(player)?.rotation.inverse() * velocity,
-                step.seconds(),
-            );
+            let Ok(pose) = world.pose(player) else {
+                continue;
+            };
+            let turn = turn_toward(pose.rotation.inverse() * velocity, step.seconds());
             let jump = if controls.jump { JUMP } else { 0.0 };
             world.set_character_input(
                 player,
@@ -191,7 +189,6 @@ impl Rules for Game {
                 world
                     .set_behavior(guard, None)
                     .and(world.set_agent(guard, None))
-                    .and(world.set_character_input(guard, CharacterInput::default()))
             })?;
         }
         if world.tick().is_multiple_of(30) {
@@ -247,7 +244,7 @@ fn use_something(world: &mut World, player: Entity) -> Result<(), Error> {
             world.start_track(entity, "engine", 0.3)
         }
         Thing::Door => {
-            let push = -hit.normal * 2.0 * world.physics().body(hit.body)?.mass().unwrap_or(0.0);
+            let push = -hit.normal * 3.5 * world.physics().body(hit.body)?.mass().unwrap_or(0.0);
             Ok(world.physics_mut().apply_impulse(hit.body, push)?)
         }
         _ => Ok(()),
@@ -284,11 +281,10 @@ fn let_go(world: &mut World, player: Entity, velocity: Vec3) -> Result<(), Error
             .attach(load, player, "hand", Transform::IDENTITY)
             .map(drop);
     }
-    let (Some(body), velocity) = (world.body(load), world.pose(player)?.rotation * velocity) else {
-        return Ok(());
-    };
-    let mass = world.physics().body(body)?.mass().unwrap_or(0.0);
-    Ok(world.physics_mut().apply_impulse(body, velocity * mass)?)
+    world.set_velocity(
+        load,
+        world.velocity(load) + world.pose(player)?.rotation * velocity,
+    )
 }
 
 /// Steers a car the way that its driver wants to go, in reverse if that is behind it.

@@ -92,7 +92,7 @@ fn clip(outline: &[DVec3], axis: usize, at: f64, side: f64) -> Vec<DVec3> {
             } else {
                 [to, from]
             };
-            let mut crossing = low.lerp(high, (at - low[axis]) / (high[axis] - low[axis]));
+            let mut crossing = low + (high - low) * ((at - low[axis]) / (high[axis] - low[axis]));
             crossing[axis] = at;
             kept.push(crossing);
         }

@@ -309,10 +309,10 @@ impl World {
     }
 
     pub(super) fn release(&mut self, child: Entity) {
-        let root = self.root(child);
-        if let Some(bond) = self.state.ledger.bonds.remove(child.id) {
+        if let Some(&bond) = self.bond(child) {
+            self.inherit_velocity(child);
+            self.state.ledger.bonds.remove(child.id);
             self.state.ledger.children.remove(bond.parent.id, child.id);
-            self.inherit_velocity(child, root);
             self.refresh(child);
         }
     }

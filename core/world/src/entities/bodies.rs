@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_math::{Pose, Vec3};
-use sinew_physics::{BodyId, BodyKind, CharacterInput};
+use sinew_physics::limits::{MAX_SPEED, MIN_STEP};
+use sinew_physics::{BodyId, BodyKind, CharacterInput, Filter, Material, Movement};
 
 use super::state::Record;
 use super::{Entity, Error, Parts, Physique, Presence, World};
@@ -119,10 +120,7 @@ impl World {
         if let Some(body) = self.body(entity) {
             return Ok(self.physics.set_character_input(body, input)?);
         }
-        let is_character = matches!(
-            self.state.defs.bodies.get(entity.id),
-            Some(Physique::Character(_))
-        );
+        let is_character = self.is_character(entity);
         let rest = self
             .state
             .ledger
@@ -135,15 +133,52 @@ impl World {
         Ok(())
     }
 
-    /// How fast an entity is going, or will be once it no longer waits. A child goes with its root.
+    pub(super) fn is_character(&self, entity: Entity) -> bool {
+        matches!(
+            self.state.defs.bodies.get(entity.id),
+            Some(Physique::Character(_))
+        )
+    }
+
+    /// Sets how fast an entity's body is going, or will be once it is simulated again.
+    ///
+    /// # Errors
+    ///
+    /// If the entity has no body that moves, or the velocity is out of range.
+    pub fn set_velocity(&mut self, entity: Entity, velocity: impl Into<Vec3>) -> Result<(), Error> {
+        let (velocity, id) = (velocity.into(), body_id(entity));
+        self.motion(entity).ok_or(Error::Lacks(entity, "body"))?;
+        CharacterInput::walk(velocity).validate()?;
+        match (
+            self.is_character(entity),
+            self.state.ledger.rests.get_mut(entity.id),
+        ) {
+            (_, Some(rest)) => rest.velocity = velocity,
+            (true, None) => self.physics.set_character_velocity(id, velocity)?,
+            (false, None) => self.physics.set_velocity(id, velocity)?,
+        }
+        Ok(())
+    }
+
+    /// How fast an entity is going, or will be once it no longer waits. A child goes with its root, and one
+    /// with no body as it moved in the last step.
     pub fn velocity(&self, entity: Entity) -> Vec3 {
-        let root = self.root(entity);
-        let motion = self.motion(root).unwrap_or_default();
-        let arm = self.pose(entity).ok().zip(self.pose(root).ok());
-        motion.velocity
-            + motion.spin.cross(arm.map_or(Vec3::ZERO, |(own, root)| {
-                (own.position - root.position).as_vec3()
-            }))
+        let (root, stride) = (self.root(entity), self.state.ledger.stride);
+        let (Ok(own), Ok(origin)) = (self.record(entity), self.pose(root)) else {
+            return Vec3::ZERO;
+        };
+        let velocity = match self.motion(root) {
+            Some(it) => {
+                it.velocity
+                    + it.spin
+                        .cross((own.pose.position - origin.position).as_vec3())
+            }
+            None if own.moved_in == self.tick() && stride >= MIN_STEP => {
+                (own.pose.position - own.before.position).as_vec3() / stride
+            }
+            None => Vec3::ZERO,
+        };
+        velocity.clamp_length_max(0.999 * MAX_SPEED)
     }
 
     /// `None` if it has no body.
@@ -221,28 +256,19 @@ impl World {
             }
             Physique::Character(def) => {
                 def.input = motion.input;
-                def.movement = self
-                    .physics
-                    .character(id)
-                    .map_or(def.movement, |it| it.movement());
+                if let Some(fit) = self.fit(entity) {
+                    (def.movement, def.filter, def.material) = fit;
+                }
             }
         }
         Some(physique)
     }
 
-    pub(super) fn inherit_velocity(&mut self, child: Entity, root: Entity) {
-        let (motion, poses) = (
-            self.motion(root).unwrap_or_default(),
-            self.pose(child).ok().zip(self.pose(root).ok()),
-        );
-        if let (Some(rest), Some((own, root))) = (self.state.ledger.rests.get_mut(child.id), poses)
-        {
-            let velocity =
-                motion.velocity + motion.spin.cross((own.position - root.position).as_vec3());
-            (rest.velocity, rest.spin) = (
-                velocity.clamp_length_max(0.999 * sinew_physics::limits::MAX_SPEED),
-                motion.spin,
-            );
+    /// Before a child is released.
+    pub(super) fn inherit_velocity(&mut self, child: Entity) {
+        let (velocity, motion) = (self.velocity(child), self.motion(self.root(child)));
+        if let Some(rest) = self.state.ledger.rests.get_mut(child.id) {
+            (rest.velocity, rest.spin) = (velocity, motion.unwrap_or_default().spin);
         }
     }
 
@@ -251,15 +277,10 @@ impl World {
             self.body(entity).is_some(),
             self.state.ledger.rests.get(entity.id).is_some(),
         );
-        let is_character = || {
-            matches!(
-                self.state.defs.bodies.get(entity.id),
-                Some(Physique::Character(_))
-            )
-        };
+
         let result = match record.presence {
             Presence::Simulated if is_resting => self.resume(entity, record.pose),
-            Presence::Waiting if !(is_in && is_resting) && !is_character() => {
+            Presence::Waiting if !(is_in && is_resting) && !self.is_character(entity) => {
                 self.freeze(entity, record.pose)
             }
             Presence::Waiting if is_in && !is_resting => self.park(entity),
@@ -279,15 +300,23 @@ impl World {
         Ok(())
     }
 
+    /// What the host can change in a character through physics.
+    fn fit(&self, entity: Entity) -> Option<(Movement, Filter, Material)> {
+        let (id, physics) = (body_id(entity), &self.physics);
+        let collider = physics.colliders(id).ok()?.next()?;
+        Some((
+            physics.character(id).ok()?.movement(),
+            collider.filter(),
+            collider.material(),
+        ))
+    }
+
     fn park(&mut self, entity: Entity) -> Result<(), Error> {
+        if core::mem::take(&mut self.record_mut(entity)?.is_pinned) {
+            self.physics.set_kind(body_id(entity), BodyKind::Dynamic)?;
+        }
         let rest = self.motion(entity).unwrap_or_default();
-        let is_kept = match (
-            self.state.defs.bodies.get(entity.id),
-            self.physics.character(body_id(entity)),
-        ) {
-            (Some(Physique::Character(def)), Ok(character)) => def.movement == character.movement(),
-            _ => false,
-        };
+        let is_kept = matches!(self.state.defs.bodies.get(entity.id), Some(Physique::Character(def)) if self.fit(entity) == Some((def.movement, def.filter, def.material)));
         if !is_kept {
             let physique = self.physique(entity).ok_or(Error::Lacks(entity, "body"))?;
             self.state.defs.bodies.set(entity.id, physique);
@@ -323,7 +352,12 @@ impl World {
                 }
                 self.state.defs.bodies.remove(entity.id);
             }
-            None => self.physics.set_kind(id, BodyKind::Dynamic)?,
+            None if self.physics.set_kind(id, BodyKind::Dynamic).is_ok() => {}
+            None => {
+                // While it was static, a child has put on it what no dynamic body takes.
+                self.unmount_family(entity);
+                self.physics.set_kind(id, BodyKind::Dynamic)?;
+            }
         }
         if self.physics.body(id)?.kind() != BodyKind::Static {
             self.physics.set_velocity(id, rest.velocity)?;

@@ -121,6 +121,9 @@ impl World {
                     .filter_map(|(key, cell)| match (cell, self.cell(key)) {
                         (Poll::Ready(Ok(_)), Some(Ok(()) | Err(CellFault::Refused))) => None,
                         (Poll::Ready(Ok(_)), _) => Some(Change::Arrived(key)),
+                        (Poll::Pending, Some(Err(CellFault::Refused))) => {
+                            Some(Change::Unloaded(key))
+                        }
                         (Poll::Ready(Err(fault)), None) => Some(Change::Failed(key, fault)),
                         _ => None,
                     }),

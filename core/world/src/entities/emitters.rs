@@ -131,17 +131,18 @@ impl World {
             .iter()
             .position(|it| it.name == track)
             .ok_or_else(|| Error::unknown("track", track))?;
-        self.cue_at(entity, index as u8, is_playing, fade);
+        self.cue_at(entity, index as u8, is_playing.then_some(0.0), fade);
         Ok(())
     }
 
-    pub(crate) fn cue_at(&mut self, entity: Entity, index: u8, is_playing: bool, fade: f32) {
+    /// Plays a track from so many seconds in, or stops it.
+    pub(crate) fn cue_at(&mut self, entity: Entity, index: u8, position: Option<f64>, fade: f32) {
         let ledger = &mut self.state.ledger;
         ledger.cues.set(
             entity.id,
             index,
             Cue {
-                began: is_playing.then_some(ledger.seconds),
+                began: position.map(|it| ledger.seconds - it),
                 fade,
             },
         );
@@ -184,7 +185,7 @@ impl World {
             self.cue_at(
                 entity,
                 index as u8,
-                matches!(rule.action, RuleAction::Start(_)),
+                matches!(rule.action, RuleAction::Start(_)).then_some(0.0),
                 rule.fade,
             );
         }

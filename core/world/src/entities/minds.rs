@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use sinew_behavior::{AgentId, Agents, Host, Tree};
 
-use super::{Entity, Error, Event, Label, MAX_EVENTS, Parts, Presence, World};
+use super::{Entity, Error, Parts, Presence, World};
 
 /// The host of a world's behavior trees. Their nodes get the [`World`], and find their own entity as
 /// `Entity::from_bits(call.entity())`.
@@ -18,7 +18,7 @@ impl Host for Mind {
 /// What waits for the trees that are running to return.
 #[derive(Debug, Default)]
 pub(super) struct Changes {
-    ended: Vec<AgentId>,
+    ended: Vec<(Entity, AgentId)>,
     begun: Vec<(Entity, Tree<Mind>)>,
 }
 
@@ -43,9 +43,13 @@ impl World {
         };
         let tree = tree.map(find).transpose()?;
         self.changes.begun.retain(|it| it.0 != entity);
-        self.changes
-            .ended
-            .extend(self.state.ledger.minds.remove(entity.id));
+        self.changes.ended.extend(
+            self.state
+                .ledger
+                .minds
+                .remove(entity.id)
+                .map(|agent| (entity, agent)),
+        );
         self.changes.begun.extend(tree.map(|tree| (entity, tree)));
         self.with_agents(|_, _| {});
         Ok(())
@@ -77,11 +81,10 @@ impl World {
             return;
         };
         run(&mut agents, self);
-        while let Some(agent) = self.changes.ended.pop() {
+        while let Some((entity, agent)) = self.changes.ended.pop() {
             // Its only error is that the host has removed it.
-            let _ = agents.remove(agent, self);
-            for event in agents.sent() {
-                self.tell(None, Entity::from_bits(event.entity), event.name);
+            if agents.remove(agent, self).is_ok() {
+                self.relay(entity, &agents);
             }
         }
         let mut begun = core::mem::take(&mut self.changes.begun);
@@ -95,6 +98,19 @@ impl World {
         (self.changes.begun, self.agents) = (begun, Some(agents));
     }
 
+    /// Passes on what an entity's tree has just sent.
+    fn relay(&mut self, entity: Entity, agents: &Agents<Mind>) {
+        for event in agents.sent() {
+            let posted = self.post(
+                Some(entity),
+                Entity::from_bits(event.entity),
+                event.name,
+                true,
+            );
+            self.note(entity, posted);
+        }
+    }
+
     pub(super) fn think(&mut self, seconds: f32) {
         self.with_agents(|agents, world| {
             world.visit_column(
@@ -104,18 +120,10 @@ impl World {
                         world.presence(entity),
                         Ok(Presence::Simulated | Presence::Attached)
                     );
-                    let Some(agent) = world.mind(entity).filter(|_| is_awake) else {
-                        return;
-                    };
-                    let ticked = agents.tick(agent, world, seconds);
-                    world.note(entity, ticked);
-                    for event in agents.sent() {
-                        let (from, to) = (Some(entity), Entity::from_bits(event.entity));
-                        if let Some(name) = world.note(entity, Label::new(event.name))
-                            && world.news.events.len() < MAX_EVENTS
-                        {
-                            world.news.events.push(Event { from, to, name });
-                        }
+                    if let Some(agent) = world.mind(entity).filter(|_| is_awake) {
+                        let ticked = agents.tick(agent, world, seconds);
+                        world.note(entity, ticked);
+                        world.relay(entity, agents);
                     }
                 },
             );

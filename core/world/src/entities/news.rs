@@ -82,15 +82,28 @@ impl World {
     /// If `to` is not there, the name is too long, or too many events wait.
     pub fn send(&mut self, from: Option<Entity>, to: Entity, name: &str) -> Result<(), Error> {
         self.record(to)?;
+        self.post(from, to, name, false)
+    }
+
+    pub(super) fn post(
+        &mut self,
+        from: Option<Entity>,
+        to: Entity,
+        name: &str,
+        is_heard: bool,
+    ) -> Result<(), Error> {
         let mail = &mut self.state.ledger.mail;
         if mail.len() >= MAX_EVENTS {
             return Err(Error::over("events in a tick", MAX_EVENTS));
         }
-        mail.push(Event {
-            from,
-            to,
-            name: Label::new(name)?,
-        });
+        mail.push((
+            Event {
+                from,
+                to,
+                name: Label::new(name)?,
+            },
+            is_heard,
+        ));
         Ok(())
     }
 
@@ -135,17 +148,24 @@ impl World {
     }
 
     pub(super) fn deliver(&mut self) {
-        // Trees have heard each other already, and theirs are first in the list.
-        let heard = self.news.events.len();
-        let mut events = core::mem::take(&mut self.news.events);
-        events.append(&mut self.state.ledger.mail);
-        for (place, event) in events.iter().enumerate() {
-            if let Some(agents) = self.agents.as_mut().filter(|_| place >= heard) {
-                agents.send(event.to.to_bits(), event.name.as_str());
+        let mut mail = core::mem::take(&mut self.state.ledger.mail);
+        for (event, is_heard) in mail.drain(..) {
+            if self.contains(event.to) {
+                if let Some(agents) = self.agents.as_mut().filter(|_| !is_heard) {
+                    agents.send(event.to.to_bits(), event.name.as_str());
+                }
+                self.follow_rules(&event);
+                self.news.events.push(event);
             }
         }
-        events.retain(|event| self.contains(event.to));
-        events.iter().for_each(|event| self.follow_rules(event));
-        self.news.events = events;
+        self.state.ledger.mail = mail;
+    }
+
+    pub(super) fn publish(&mut self) {
+        let (news, reports) = (&mut self.news, self.state.ledger.reports.drain(..));
+        news.notices.clear();
+        news.notices.append(&mut news.fresh);
+        news.notices
+            .extend(reports.map(|(entity, report)| Notice::Report(entity, report)));
     }
 }

@@ -5,7 +5,7 @@ use core::task::Poll;
 use sinew_math::{DVec3, Pose, Vec3};
 use sinew_physics::{BodyId, Hit, Response};
 
-use super::{Entity, Error, Notice, Presence, World};
+use super::{Entity, Error, Presence, World};
 use crate::placement::{
     Collision, Host, Placer, PlacerSettings, PositionKind, Received, Report, ServerPosition,
 };
@@ -48,7 +48,7 @@ impl Host for Seat<'_> {
     }
 
     fn report(&mut self, report: Report) {
-        self.0.notify(Notice::Report(self.1, report));
+        self.0.state.ledger.reports.push((self.1, report));
     }
 
     fn is_airborne(&self) -> bool {
@@ -77,7 +77,7 @@ impl Host for Seat<'_> {
 
 impl World {
     /// Has an entity take a server's positions, or cease to. Any placement that waits is ended. Its
-    /// reports come as [notices](Notice::Report).
+    /// reports come as [notices](super::Notice::Report).
     ///
     /// # Errors
     ///

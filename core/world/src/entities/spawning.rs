@@ -156,14 +156,18 @@ impl World {
         let (mut count, notices) = (0, self.news.fresh.len());
         let result = self.assemble(batch, entities, &mut count);
         if result.is_err() {
-            for &entity in &entities[..count] {
-                self.despawn(entity)?;
-                self.state.names.retire(entity.handle())?;
-            }
+            entities[..count]
+                .iter()
+                .try_for_each(|&entity| self.erase(entity))?;
             self.news.fresh.truncate(notices);
         }
         self.state.ledger.waiting = waiting;
-        result.map(|()| entities.iter().for_each(|&entity| self.greet(entity)))
+        result?;
+        for &entity in entities {
+            self.state.names.insert_at(entity.handle(), ())?;
+            self.greet(entity);
+        }
+        Ok(())
     }
 
     fn assemble(
@@ -190,7 +194,9 @@ impl World {
                 checked_pose(pose)?,
                 batch.kind.map(|first| Kind(first + index as u16)),
             );
-            self.state.names.insert_at(entity.handle(), ())?;
+            if self.holder(entity.id).is_some() {
+                return Err(HandleError::InUse(entity.id).into());
+            }
             let record = Record {
                 incarnation: entity.incarnation,
                 pose,
@@ -293,6 +299,12 @@ impl World {
         if !self.contains(entity) {
             return Ok(());
         }
+        self.erase(entity)?;
+        Ok(self.state.names.remove(entity.handle())?)
+    }
+
+    /// All of a despawn, but that the id's next incarnation stays as it was.
+    fn erase(&mut self, entity: Entity) -> Result<(), Error> {
         self.set_behavior(entity, None)?;
         self.set_placer(entity, None)?;
         self.visit(
@@ -313,9 +325,9 @@ impl World {
             .0
             .iter_mut()
             .for_each(|store| store.discard(entity.id));
-        self.state.ledger.mail.retain(|event| event.to != entity);
+
         self.state.ledger.records.remove(entity.id);
-        Ok(self.state.names.remove(entity.handle())?)
+        Ok(())
     }
 
     /// Ends an entity and all its descendants.

@@ -24,7 +24,7 @@ use super::joints::Joint;
 use super::storage::{Column, Lists, Table};
 use super::walkers::{Stander, Walker};
 use super::{Catalog, Entity, Event, Kind, Label, Mind, Parts, Physique, Presence, World};
-use crate::placement::Placer;
+use crate::placement::{Placer, Report};
 use crate::streaming::{CellKey, Window};
 
 /// What every entity has.
@@ -48,6 +48,8 @@ pub(crate) struct Record {
 pub(crate) struct Ledger {
     pub tick: u64,
     pub seconds: f64,
+    /// The length of the last step.
+    pub stride: f32,
     pub parts: Parts,
     pub window: Option<Window>,
     /// The hash of the level's bytes, if a server and its clients choose the ids.
@@ -74,12 +76,16 @@ pub(crate) struct Ledger {
     pub shades: Column<OccluderId>,
     pub twins: Column<Twins>,
     pub placers: Column<Placer>,
-    pub mail: Vec<Event>,
+    /// Each with whether the trees have heard it already, as they do each other's.
+    pub mail: Vec<(Event, bool)>,
+    /// Since the last step. They are state, since each acknowledgement is made only once.
+    pub reports: Vec<(Entity, Report)>,
 }
 
 reusing_clone!(Ledger {
     tick,
     seconds,
+    stride,
     parts,
     window,
     level,
@@ -101,6 +107,7 @@ reusing_clone!(Ledger {
     twins,
     placers,
     mail,
+    reports,
 });
 
 /// What seldom changes.

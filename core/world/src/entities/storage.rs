@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use serde::de::Error as _;
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use sinew_state::{Arena, Handle, StateHasher, reusing_clone};
 
@@ -36,9 +37,11 @@ impl<T: Copy> Column<T> {
     }
 
     pub fn set(&mut self, id: u32, value: T) {
-        self.remove(id);
-        // The index is free, and an entity's id is in range.
-        let _ = self.values.insert_at(Handle::new(id, 0), value);
+        match self.get_mut(id) {
+            Some(old) => *old = value,
+            // The index is free, and an entity's id is in range.
+            None => drop(self.values.insert_at(Handle::new(id, 0), value)),
+        }
     }
 
     pub fn remove(&mut self, id: u32) -> Option<T> {
@@ -62,10 +65,7 @@ impl<T: Copy> Column<T> {
 
 impl<T: Copy + Serialize> Serialize for Column<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeSeq;
-        let mut list = serializer.serialize_seq(Some(self.len()))?;
-        self.iter().try_for_each(|it| list.serialize_element(&it))?;
-        list.end()
+        write_rows(serializer, self.len(), self.iter())
     }
 }
 
@@ -159,66 +159,117 @@ where
     }
 }
 
-/// Plain data of which an entity has any number, each under a key: a list in the order of both.
-#[derive(Debug, Serialize, Deserialize)]
+/// Plain data of which an entity has any number, each under a key.
+#[derive(Debug)]
 pub(crate) struct Lists<K, T = ()> {
-    rows: Vec<(u32, K, T)>,
+    /// The rows of each [`BLOCK`] ids, in the order of ids and keys. So an edit shifts few.
+    blocks: Vec<Vec<(u32, K, T)>>,
 }
 
-reusing_clone!(Lists < K, T > { rows });
+const BLOCK: usize = 64;
+
+reusing_clone!(Lists < K, T > { blocks });
 
 impl<K, T> Default for Lists<K, T> {
     fn default() -> Self {
-        Self { rows: Vec::new() }
+        Self { blocks: Vec::new() }
     }
 }
 
 impl<K: Copy + Ord, T: Copy> Lists<K, T> {
-    fn find(&self, id: u32, key: K) -> Result<usize, usize> {
-        self.rows
-            .binary_search_by_key(&(id, key), |it| (it.0, it.1))
-    }
-
-    fn span(&self, id: u32) -> core::ops::Range<usize> {
-        let start = self.rows.partition_point(|it| it.0 < id);
-        start..start + self.rows[start..].partition_point(|it| it.0 == id)
+    fn span(&self, id: u32) -> &[(u32, K, T)] {
+        let block = self
+            .blocks
+            .get(id as usize / BLOCK)
+            .map_or(&[][..], Vec::as_slice);
+        let rest = &block[block.partition_point(|it| it.0 < id)..];
+        &rest[..rest.partition_point(|it| it.0 == id)]
     }
 
     pub fn get(&self, id: u32, key: K) -> Option<T> {
-        self.find(id, key).ok().map(|place| self.rows[place].2)
+        let rows = self.span(id);
+        rows.binary_search_by_key(&key, |it| it.1)
+            .ok()
+            .map(|place| rows[place].2)
     }
 
     pub fn set(&mut self, id: u32, key: K, value: T) {
-        match self.find(id, key) {
-            Ok(place) => self.rows[place].2 = value,
-            Err(place) => self.rows.insert(place, (id, key, value)),
+        let index = id as usize / BLOCK;
+        self.blocks
+            .resize_with(self.blocks.len().max(index + 1), Vec::new);
+        let block = &mut self.blocks[index];
+        match block.binary_search_by_key(&(id, key), |it| (it.0, it.1)) {
+            Ok(place) => block[place].2 = value,
+            Err(place) => block.insert(place, (id, key, value)),
         }
     }
 
     pub fn remove(&mut self, id: u32, key: K) {
-        if let Ok(place) = self.find(id, key) {
-            self.rows.remove(place);
+        if let Some(block) = self.blocks.get_mut(id as usize / BLOCK)
+            && let Ok(place) = block.binary_search_by_key(&(id, key), |it| (it.0, it.1))
+        {
+            block.remove(place);
         }
     }
 
     pub fn clear(&mut self, id: u32) {
-        self.rows.drain(self.span(id));
+        if let Some(block) = self.blocks.get_mut(id as usize / BLOCK) {
+            block.retain(|it| it.0 != id);
+        }
     }
 
     pub fn of(&self, id: u32) -> impl Iterator<Item = (K, T)> {
-        self.rows[self.span(id)].iter().map(|it| (it.1, it.2))
+        self.span(id).iter().map(|it| (it.1, it.2))
     }
 
     /// The key at a place in an entity's list, for a loop that changes the world as it goes.
     pub fn nth(&self, id: u32, place: usize) -> Option<K> {
-        self.rows[self.span(id)].get(place).map(|it| it.1)
+        self.span(id).get(place).map(|it| it.1)
     }
 
-    pub fn rows(&self) -> &[(u32, K, T)] {
-        &self.rows
+    pub fn rows(&self) -> impl Iterator<Item = &(u32, K, T)> {
+        self.blocks.iter().flatten()
     }
+}
 
-    pub fn is_sorted(&self) -> bool {
-        self.rows.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1))
+impl<K: Copy + Ord + Serialize, T: Copy + Serialize> Serialize for Lists<K, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        write_rows(
+            serializer,
+            self.blocks.iter().map(Vec::len).sum(),
+            self.rows(),
+        )
     }
+}
+
+impl<'de, K: Copy + Ord + Deserialize<'de>, T: Copy + Deserialize<'de>> Deserialize<'de>
+    for Lists<K, T>
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (mut lists, rows) = (
+            Self::default(),
+            Vec::<(u32, K, T)>::deserialize(deserializer)?,
+        );
+        if !rows.is_sorted_by_key(|it| (it.0, it.1))
+            || rows.last().is_some_and(|it| it.0 >= MAX_ENTITIES)
+        {
+            return Err(D::Error::custom(
+                "a list is out of order, or an id out of range",
+            ));
+        }
+        rows.into_iter()
+            .for_each(|(id, key, value)| lists.set(id, key, value));
+        Ok(lists)
+    }
+}
+
+/// `postcard` needs the count first.
+fn write_rows<S: Serializer>(
+    serializer: S,
+    count: usize,
+    mut rows: impl Iterator<Item: Serialize>,
+) -> Result<S::Ok, S::Error> {
+    let mut list = serializer.serialize_seq(Some(count))?;
+    rows.try_for_each(|row| list.serialize_element(&row))?;
+    list.end()
 }

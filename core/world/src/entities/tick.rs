@@ -89,8 +89,8 @@ impl World {
 
         self.state.ledger.tick += 1;
         self.state.ledger.seconds += f64::from(seconds);
-        self.news.notices.clear();
-        self.news.notices.append(&mut self.news.fresh);
+        self.state.ledger.stride = seconds;
+        self.publish();
         begin(Stage::End);
         Ok(())
     }

@@ -42,6 +42,7 @@ impl World {
         let Ledger {
             tick,
             seconds,
+            stride,
             parts: _,
             window: _,
             level: _,
@@ -63,6 +64,7 @@ impl World {
             twins,
             placers,
             mail,
+            reports: _,
         } = &self.state.ledger;
         let Definitions {
             bodies,
@@ -75,7 +77,7 @@ impl World {
             cells: _,
         } = &self.state.defs;
         require(
-            *tick < 1 << 62 && (0.0..1e15).contains(seconds),
+            *tick < 1 << 62 && (0.0..1e15).contains(seconds) && (0.0..=1.0).contains(stride),
             "its time is out of range",
         )?;
         require(
@@ -93,16 +95,11 @@ impl World {
             "a pose is out of range",
         )?;
         require(
-            sockets.is_sorted() && children.is_sorted() && ties.is_sorted() && cues.is_sorted(),
-            "a list is out of order",
-        )?;
-        require(
             waiting.len() <= MAX_WAITING && mail.len() <= MAX_EVENTS,
             "too much waits",
         )?;
         let offsets = sockets
             .rows()
-            .iter()
             .map(|it| it.2)
             .chain(bonds.iter().map(|it| it.1.offset));
         require(
@@ -129,9 +126,8 @@ impl World {
         .chain(
             sockets
                 .rows()
-                .iter()
                 .map(|it| it.0)
-                .chain(cues.rows().iter().map(|it| it.0)),
+                .chain(cues.rows().map(|it| it.0)),
         )
         .chain(
             bodies
@@ -156,13 +152,11 @@ impl World {
         )?;
         let is_timely = |began: f64| (0.0..1e15).contains(&(seconds - began));
         require(
-            cues.rows()
-                .iter()
-                .all(|it| it.2.began.is_none_or(is_timely)),
+            cues.rows().all(|it| it.2.began.is_none_or(is_timely)),
             "a track's place is out of range",
         )?;
         require(
-            cues.rows().len() == emitters.iter().map(|it| it.1.tracks.len()).sum::<usize>(),
+            cues.rows().count() == emitters.iter().map(|it| it.1.tracks.len()).sum::<usize>(),
             "a track has no cue",
         )?;
         require(
@@ -188,7 +182,7 @@ impl World {
             self.contains(bond.parent) && children.get(bond.parent.id, child).is_some()
         };
         require(
-            bonds.len() == children.rows().len() && bonds.iter().all(is_listed),
+            bonds.len() == children.rows().count() && bonds.iter().all(is_listed),
             "a child and its parent disagree",
         )?;
         require(
@@ -202,7 +196,7 @@ impl World {
         require(
             ends.collect::<BTreeSet<_>>()
                 .into_iter()
-                .eq(ties.rows().iter().map(|it| (it.0, it.1))),
+                .eq(ties.rows().map(|it| (it.0, it.1))),
             "a joint and its ends disagree",
         )
     }

@@ -61,6 +61,14 @@ impl World {
                 },
             );
             self.refresh(entity);
+        } else if let Some(motion) = self
+            .motion(entity)
+            .filter(|_| old.is_some() && self.is_character(entity))
+        {
+            self.set_character_input(
+                entity,
+                motion.input.with_velocity(Vec3::ZERO).with_turn(0.0),
+            )?;
         }
         Ok(())
     }

@@ -10,6 +10,9 @@ use super::{Level, Networked, Rules};
 use crate::Cell;
 use crate::streaming::{CellFault, CellKey, Change, Streamer};
 
+/// Ticks between attempts at the cells that could not be read.
+const RETRY: u64 = 300;
+
 /// What has become of a cell: `None` if it is unloaded.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct News(CellKey, Option<Result<(), CellFault>>);
@@ -35,6 +38,17 @@ impl Replicated for News {
     }
 }
 
+fn retry(streamer: &mut Streamer<Cell>) {
+    let failed = streamer
+        .cells()
+        .filter(|it| matches!(it.1, Poll::Ready(Err(CellFault::Unreadable))));
+    failed
+        .map(|it| it.0)
+        .collect::<Vec<_>>()
+        .into_iter()
+        .for_each(|key| streamer.retry(key));
+}
+
 impl<R: Rules> Networked<R> {
     /// On a server, polls for the cells round the foci, and announces what has come, failed or gone to the
     /// next tick. Call it before each update. A client streams by itself.
@@ -49,6 +63,9 @@ impl<R: Rules> Networked<R> {
         };
         if own.announced.replace(tick) == Some(tick) {
             return;
+        }
+        if tick / RETRY > core::mem::replace(&mut own.retried, tick / RETRY) {
+            retry(&mut own.streamer);
         }
         own.streamer.update(world.foci(), &mut **source);
         let changes: Vec<_> = world.differences(&own.streamer).collect();
@@ -76,6 +93,10 @@ impl<R: Rules> Networked<R> {
             return;
         };
         if !step.is_server() {
+            if step.tick() / RETRY > self.retried {
+                self.retried = step.tick() / RETRY;
+                retry(&mut self.streamer);
+            }
             return world.stream(&mut self.streamer, &mut **source);
         }
         for News(key, state) in step.announcements() {

@@ -32,6 +32,8 @@ pub struct Attached {
     pub parent: Option<NetId>,
     /// The socket.
     pub socket: Text<{ Label::MAX_LENGTH }>,
+    /// Where that is on the parent.
+    pub seat: Transform,
     /// From there.
     pub offset: Transform,
 }
@@ -43,6 +45,12 @@ impl Replicated for Attached {
         let offset = Field::real(0.000_25, crate::MAX_OFFSET.into()).stepped();
         fields.add("parent", &mut self.parent, Field::exact().constant());
         fields.add("socket", &mut self.socket, Field::exact().constant());
+        fields.add("seat", &mut self.seat.translation, offset);
+        fields.add(
+            "seat's turn",
+            &mut self.seat.rotation,
+            Field::rotation(15).stepped(),
+        );
         fields.add("offset", &mut self.offset.translation, offset.constant());
         fields.add(
             "turn",
@@ -52,30 +60,38 @@ impl Replicated for Attached {
     }
 }
 
-/// A component of each entity that is hidden, or has an emitter.
+/// A component of each entity that is hidden.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Standing {
-    /// Whether it is hidden itself.
-    pub hides: bool,
-    /// Whether it or an ancestor is.
-    pub is_hidden: bool,
-    /// A bit for each track that plays. Prediction has no sound, so a difference causes no rewind.
-    pub tracks: [u32; 2],
+pub struct Hidden {
+    /// Whether it is hidden itself, and not only with an ancestor.
+    pub itself: bool,
 }
 
-impl Replicated for Standing {
-    const NAME: &'static str = "standing";
+impl Replicated for Hidden {
+    const NAME: &'static str = "hidden";
 
     fn fields(&mut self, fields: &mut impl Fields) {
-        fields.add("hides", &mut self.hides, Field::exact());
-        fields.add("hidden", &mut self.is_hidden, Field::exact());
-        for tracks in &mut self.tracks {
-            fields.add(
-                "tracks",
-                tracks,
-                Field::exact().constant().with_tolerance(f64::INFINITY),
-            );
+        fields.add("itself", &mut self.itself, Field::exact());
+    }
+}
+
+/// A component of each entity whose template has an emitter: the tick in which each of its first eight
+/// tracks was at its beginning, unless that is stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tracks(pub [Option<f64>; 8]);
+
+impl Replicated for Tracks {
+    const NAME: &'static str = "tracks";
+
+    fn fields(&mut self, fields: &mut impl Fields) {
+        // Prediction has no sound, so a difference causes no rewind.
+        let unchecked = |field: Field| field.constant().stepped().with_tolerance(f64::INFINITY);
+        for track in &mut self.0 {
+            let (mut is_playing, mut tick) = (track.is_some(), track.unwrap_or(0.0));
+            fields.add("playing", &mut is_playing, unchecked(Field::exact()));
+            fields.add("began", &mut tick, unchecked(Field::real(1.0, 4e9)));
+            *track = is_playing.then_some(tick);
         }
     }
 }

@@ -21,7 +21,7 @@ use sinew_replicate::{StateReader, StateWriter, Step, Surroundings};
 use sinew_state::StateHasher;
 
 pub use crate::replication::{Body, Drivetrain, Gait, Tie};
-pub use messages::{Attached, Noise, Order, Standing};
+pub use messages::{Attached, Hidden, Noise, Order, Tracks};
 pub use view::View;
 
 use crate::streaming::{CellSource, Streamer};
@@ -110,7 +110,8 @@ pub trait Rules {
         Ok(())
     }
 
-    /// Takes one tick. The world is stepped afterwards.
+    /// Takes one tick. The world is stepped afterwards. What is predicted should keep time by `step`: a
+    /// client's world counts its own steps.
     ///
     /// # Errors
     ///
@@ -210,6 +211,10 @@ pub struct Networked<R> {
     streamer: Streamer<Cell>,
     /// The tick after which the server last announced cells.
     announced: Option<u64>,
+    /// How many rounds of attempts at unreadable cells there have been.
+    retried: u64,
+    /// The last tick that it has stepped, and its length.
+    clock: (u64, f32),
     is_resumed: bool,
     last_error: Option<Error>,
     watch: Option<Box<dyn FnMut(Stage) + Send>>,
@@ -242,6 +247,8 @@ impl<R: Rules> Networked<R> {
             loads: 0,
             streamer: Streamer::new(crate::streaming::Window::default()),
             announced: None,
+            retried: 0,
+            clock: (0, 1.0 / 60.0),
             is_resumed: false,
             last_error: None,
             watch: None,
@@ -335,7 +342,10 @@ impl<R: Rules> Simulation for Networked<R> {
             .component::<Gait>()
             .component::<Drivetrain>()
             .component::<Tie>();
-        registry.component::<Attached>().component::<Standing>();
+        registry
+            .component::<Attached>()
+            .component::<Hidden>()
+            .component::<Tracks>();
         registry
             .action::<cells::News>()
             .action::<Order>()
@@ -375,6 +385,7 @@ impl<R: Rules> Simulation for Networked<R> {
     }
 
     fn step(&mut self, step: &mut Step<'_>) {
+        self.clock = (step.tick(), step.seconds());
         if step.is_first() {
             self.begin(step);
         }
@@ -406,7 +417,7 @@ impl<R: Rules> Simulation for Networked<R> {
     }
 
     fn read(&self, entity: NetId, state: &mut StateWriter<'_>) {
-        transfer::read::<R>(self.world(), entity.into(), state);
+        transfer::read::<R>(self.world(), entity.into(), self.clock, state);
     }
 
     fn leader(&self, entity: NetId) -> Option<NetId> {

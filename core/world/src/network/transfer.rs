@@ -1,10 +1,10 @@
 //! An entity's components out of a world, and the server's into it.
 
-use sinew_math::Pose;
-use sinew_physics::{BodyKind, BodyState};
+use sinew_math::{Pose, Vec3};
+use sinew_physics::{BodyKind, BodyState, JointDef};
 use sinew_replicate::{Registry, Replicated, Role, StateReader, StateWriter};
 
-use super::{Attached, Body, Rules, Sharing, Standing, Tie};
+use super::{Attached, Body, Hidden, Rules, Sharing, Tie, Tracks};
 use crate::entities::{Batch, Joint};
 use crate::replication::transfer::{read_controller, write_body};
 use crate::{Component, Entity, EntityDef, Error, Kind, Presence, World};
@@ -65,7 +65,32 @@ fn def_of(world: &World, kind: Option<Kind>) -> Option<&EntityDef> {
     world.catalog().part(kind?).map(|it| it.2)
 }
 
-pub(super) fn read<R: Rules>(world: &World, entity: Entity, writer: &mut StateWriter<'_>) {
+/// The part of the catalog from which a client can build a joint: the entity's own, or else one that differs
+/// only in its anchors.
+fn joint_kind(world: &World, own: Option<Kind>, joint: &JointDef) -> Option<Kind> {
+    let anchors = joint.frames.map(|it| it.translation);
+    let mut parts = (0..NO_KIND).map_while(|it| Some((Kind(it), def_of(world, Some(Kind(it)))?)));
+    (own.filter(|_| def_of(world, own).is_some_and(|it| it.joint.is_some()))).or_else(|| {
+        parts
+            .find(|it| {
+                it.1.joint
+                    .is_some_and(|it| anchored(it.1, anchors) == *joint)
+            })
+            .map(|it| it.0)
+    })
+}
+
+fn anchored(mut joint: JointDef, anchors: [Vec3; 2]) -> JointDef {
+    [joint.frames[0].translation, joint.frames[1].translation] = anchors;
+    joint
+}
+
+pub(super) fn read<R: Rules>(
+    world: &World,
+    entity: Entity,
+    (tick, seconds): (u64, f32),
+    writer: &mut StateWriter<'_>,
+) {
     let Ok(record) = world.record(entity) else {
         return;
     };
@@ -85,26 +110,32 @@ pub(super) fn read<R: Rules>(world: &World, entity: Entity, writer: &mut StateWr
         writer.put(&Attached {
             parent: Some(bond.parent.into()),
             socket,
+            seat: world
+                .socket(bond.parent, bond.socket.as_str())
+                .unwrap_or_default(),
             offset: bond.offset,
         });
     }
     if let Some(Joint { ends, def }) = world.joint_now(entity) {
         writer.put(&Tie {
-            prefab,
+            prefab: joint_kind(world, record.kind, &def).map_or(NO_KIND, |it| it.0),
             ends: ends.map(|it| Some(it.into())),
             anchors: def.frames.map(|it| it.translation),
         });
     }
-    let mut standing = Standing {
-        hides: record.hides,
-        is_hidden: record.presence == Presence::Hidden,
-        tracks: [0; 2],
-    };
-    for (index, (_, cue)) in world.tracks(entity).enumerate().take(64) {
-        standing.tracks[index / 32] |= u32::from(cue.began.is_some()) << (index % 32);
+    if record.presence == Presence::Hidden {
+        writer.put(&Hidden {
+            itself: record.hides,
+        });
     }
-    if standing.is_hidden || def_of(world, record.kind).is_some_and(|it| it.emitter.is_some()) {
-        writer.put(&standing);
+    if def_of(world, record.kind).is_some_and(|it| it.emitter.is_some()) {
+        let (mut tracks, now) = (Tracks::default(), world.state.ledger.seconds);
+        for (sent, (_, cue)) in tracks.0.iter_mut().zip(world.tracks(entity)) {
+            *sent = cue
+                .began
+                .map(|began| tick as f64 - (now - began) / f64::from(seconds));
+        }
+        writer.put(&tracks);
     }
     R::share(&mut Reading(world, entity, writer));
 }
@@ -149,11 +180,12 @@ pub(super) fn write<R: Rules>(
     let is_new = embody(world, entity, prefab, state.pose)?;
     let was_live = !is_new && world.presence(entity)? == Presence::Simulated;
     write_shared::<R>(world, entity, reader)?;
-    world.set_hidden(entity, reader.get::<Standing>().is_some_and(|it| it.hides))?;
-    write_joint(world, entity, reader)?;
+    world.set_hidden(entity, reader.get::<Hidden>().is_some_and(|it| it.itself))?;
+    let joined = write_joint(world, entity, reader);
     if let Some(Attached {
         parent: Some(parent),
         socket,
+        seat,
         offset,
     }) = reader.get()
     {
@@ -162,9 +194,12 @@ pub(super) fn write<R: Rules>(
             .is_none_or(|it| it.parent != parent.into())
             || reader.differs::<Attached>()
         {
+            if !socket.is_empty() && world.contains(parent.into()) {
+                world.set_socket(parent.into(), &socket, seat)?;
+            }
             write_attachment(world, entity, (parent.into(), &socket, offset))?;
         }
-        return Ok(());
+        return joined;
     }
     world.detach(entity)?;
     let live = |world: &World| {
@@ -176,7 +211,7 @@ pub(super) fn write<R: Rules>(
         world.set_pose(entity, state.pose)?;
     }
     let Some(body) = live(world) else {
-        return Ok(());
+        return joined;
     };
     let (is_pinned, kind) = (
         reader.role() == Role::Pinned,
@@ -196,7 +231,7 @@ pub(super) fn write<R: Rules>(
     if pose != world.pose(entity)? {
         world.glide(entity, pose);
     }
-    Ok(())
+    joined
 }
 
 /// Entities are written one at a time, so a parent may still hang from what is now its child.
@@ -215,14 +250,26 @@ fn write_attachment(
 }
 
 fn write_joint(world: &mut World, entity: Entity, reader: &StateReader<'_>) -> Result<(), Error> {
-    let joint = reader.get::<Tie>().and_then(|tie| {
-        let mut def = def_of(world, world.kind(entity))?.joint?.1;
-        [def.frames[0].translation, def.frames[1].translation] = tie.anchors;
-        Some(Joint {
-            ends: [tie.ends[0]?.into(), tie.ends[1]?.into()],
-            def,
-        })
-    });
+    let joint = match reader.get() {
+        Some(Tie {
+            prefab,
+            ends: [Some(first), Some(second)],
+            anchors,
+        }) => {
+            let given = def_of(world, Some(Kind(prefab)))
+                .and_then(|it| it.joint)
+                .map(|it| it.1);
+            let def = given.or_else(|| world.joint_now(entity).map(|it| it.def));
+            let def = def.ok_or(Error::Mismatch(
+                "the server has a joint that is like none in the catalog",
+            ))?;
+            Some(Joint {
+                ends: [first.into(), second.into()],
+                def: anchored(def, anchors),
+            })
+        }
+        _ => None,
+    };
     if joint.map(|it| it.ends) == world.joint_ends(entity) && !reader.differs::<Tie>() {
         return Ok(());
     }

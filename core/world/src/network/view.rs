@@ -1,12 +1,14 @@
 //! A client's game as it is shown and heard.
 
+use alloc::collections::BTreeMap;
+
 use sinew_replicate::{Client, NetId, Replicated};
 
 use super::transfer::{Given, embody, write_shared};
-use super::{Body, Networked, Rules, Standing};
+use super::{Body, Hidden, Networked, Rules, Tracks};
 use crate::{Entity, Error, World};
 
-/// The seconds in which a track fades as the server starts or stops it.
+/// The seconds in which a track fades as the server stops it.
 const FADE: f32 = 0.05;
 /// A move of more than so many metres in one frame is a teleport.
 const JUMP: f64 = 8.0;
@@ -27,6 +29,8 @@ impl<R: Rules> Given for Shown<'_, R> {
 pub struct View {
     world: World,
     loads: u64,
+    /// What each emitter was last cued by.
+    tracks: BTreeMap<Entity, Tracks>,
 }
 
 impl View {
@@ -52,7 +56,11 @@ impl View {
             let level = game.build(&game.bytes, R::SHOWN).ok_or(Error::Mismatch(
                 "the rules refused a level that they had taken",
             ))?;
-            (self.world, self.loads) = (level.world, game.loads);
+            *self = Self {
+                world: level.world,
+                loads: game.loads,
+                tracks: BTreeMap::new(),
+            };
         }
         self.world.mirror(&game.streamer);
         let mut result = Ok(());
@@ -63,6 +71,7 @@ impl View {
                 result = world.despawn(entity).and(result.clone());
             },
         );
+        self.tracks.retain(|&entity, _| self.world.contains(entity));
         client.entities().fold(result, |result, id| {
             self.show(&Shown(client, id)).and(result)
         })
@@ -81,20 +90,28 @@ impl View {
             }
             _ => world.move_to(entity, body.pose())?,
         }
-        world.set_hidden(
-            entity,
-            shown.get::<Standing>().is_some_and(|it| it.is_hidden),
-        )?;
+        world.set_hidden(entity, shown.get::<Hidden>().is_some())?;
         // What is predicted has no tracks.
-        if let Some(Standing { tracks, .. }) = shown.0.latest(shown.1) {
-            for index in 0..world.tracks(entity).count().min(64) {
-                let is_playing = tracks[index / 32] >> (index % 32) & 1 == 1;
-                if world
-                    .tracks(entity)
-                    .nth(index)
-                    .is_some_and(|it| it.1.began.is_some() != is_playing)
-                {
-                    world.cue_at(entity, index as u8, is_playing, FADE);
+        if let Some(new) = shown.0.latest::<Tracks>(shown.1) {
+            let (old, stride) = (
+                self.tracks.insert(entity, new),
+                f64::from(shown.0.simulation().clock.1),
+            );
+            for (index, began) in new
+                .0
+                .into_iter()
+                .enumerate()
+                .take(world.tracks(entity).count())
+            {
+                if old.is_none_or(|old| old.0[index] != began) {
+                    let position = began
+                        .map(|tick| sinew_math::max(shown.0.shown_time() - tick, 0.0) * stride);
+                    world.cue_at(
+                        entity,
+                        index as u8,
+                        position,
+                        if began.is_some() { 0.0 } else { FADE },
+                    );
                 }
             }
         }

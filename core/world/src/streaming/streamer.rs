@@ -32,6 +32,8 @@ pub struct Streamer<C> {
     /// What each focus needs and keeps, in order and once each: at the last update, and scratch.
     blocks: [Vec<[Block; 2]>; 2],
     changes: Vec<Change>,
+    /// Those to ask for again after the next update, which so shows them as pending.
+    retried: Vec<CellKey>,
 }
 
 impl<C> Streamer<C> {
@@ -43,6 +45,7 @@ impl<C> Streamer<C> {
             pending: Vec::new(),
             blocks: [Vec::new(), Vec::new()],
             changes: Vec::new(),
+            retried: Vec::new(),
         }
     }
 
@@ -83,6 +86,7 @@ impl<C> Streamer<C> {
             self.cells.insert(key, answer);
             false
         });
+        self.pending.append(&mut self.retried);
         &self.changes
     }
 
@@ -99,6 +103,7 @@ impl<C> Streamer<C> {
             stays
         });
         self.pending.retain(|key| self.cells.contains_key(key));
+        self.retried.retain(|key| self.cells.contains_key(key));
     }
 
     fn ask_for_near(&mut self) {
@@ -130,14 +135,14 @@ impl<C> Streamer<C> {
 
     /// How many cells are on their way.
     pub const fn pending(&self) -> usize {
-        self.pending.len()
+        self.pending.len() + self.retried.len()
     }
 
-    /// Asks again for a cell that failed.
+    /// Asks again for a cell that failed, or that came and was of no use.
     pub fn retry(&mut self, key: CellKey) {
-        if let Some(cell @ Poll::Ready(Err(_))) = self.cells.get_mut(&key) {
+        if let Some(cell @ Poll::Ready(_)) = self.cells.get_mut(&key) {
             *cell = Poll::Pending;
-            self.pending.push(key);
+            self.retried.push(key);
         }
     }
 }

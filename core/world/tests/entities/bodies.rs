@@ -45,11 +45,9 @@ fn a_collider_leaves_nothing_after_its_owner_is_reparented_made_static_or_remove
     type Change = fn(&mut World, [Entity; 3]);
     let changes: [Change; 4] = [
         |world, [_, other, child]| {
-            drop(
-                world
-                    .attach(child, other, "", Transform::at([-20.0, 2.0, 0.0]))
-                    .unwrap(),
-            )
+            world
+                .attach(child, other, "", Transform::at([-20.0, 2.0, 0.0]))
+                .unwrap();
         },
         |world, [root, ..]| {
             let body = world.body(root).unwrap();
@@ -214,7 +212,11 @@ fn a_template_that_is_refused_changes_nothing_and_names_its_part() {
             matches!(refused, Err(Error::Part { index: 1, .. })),
             "{refused:?}"
         );
-        assert!(world.spawn_as(Entity::new(1, 5), &bad).is_err());
+        assert!(
+            [1, 2]
+                .iter()
+                .all(|&id| world.spawn_as(Entity::new(id, 5), &bad).is_err())
+        );
         assert_eq!(world.hash(), hash);
     }
     assert_eq!(

@@ -150,7 +150,7 @@ fn a_cell_that_fails_is_reported_once_and_bars_the_way_until_it_is_retried() {
 
     disk.broken.clear();
     disk.streamer.retry(key);
-    disk.run(&mut world, 60);
+    disk.run(&mut world, 61);
     assert_near(at(&world, walker), [25.0, 0.0, 6.0], 0.2);
 }
 
@@ -160,9 +160,8 @@ fn a_cell_that_a_part_refuses_leaves_nothing_and_counts_as_failed() {
     let mut cell = disk.atlas.cells().next().unwrap().1.clone();
     cell.occluders[0].pose.position.x = f64::NAN;
     world.spawn(&EntityDef::default().with_focus(true)).unwrap();
-    world.stream(&mut Streamer::new(disk.atlas.window()), &mut |_| {
-        Poll::Ready(Ok(cell.clone()))
-    });
+    let mut streamer = Streamer::new(disk.atlas.window());
+    world.stream(&mut streamer, &mut |_| Poll::Ready(Ok(cell.clone())));
     run(&mut world, 1);
     assert_eq!(
         (world.cell(CellKey::new(0, 0)), world.notices().len()),
@@ -175,6 +174,9 @@ fn a_cell_that_a_part_refuses_leaves_nothing_and_counts_as_failed() {
         ),
         (0, 0)
     );
+    streamer.retry(CellKey::new(0, 0));
+    (0..2).for_each(|_| world.stream(&mut streamer, &mut disk.atlas.clone()));
+    assert_eq!(world.cell(CellKey::new(0, 0)), Some(Ok(())));
 }
 
 #[test]
@@ -228,4 +230,34 @@ fn cutting_keeps_all_of_a_level_once() {
             .sum::<f64>();
     }
     assert!((sum / whole - 1.0).abs() < 1e-5, "{sum} of {whole}");
+}
+
+#[test]
+fn what_is_done_to_bodies_that_wait_holds_when_they_go_on() {
+    let (mut disk, mut world) = Disk::new();
+    let [walker, root] = [
+        person([5.0, 0.0, 5.0]).with_focus(true),
+        cube([9.0, 3.0, 9.0]),
+    ]
+    .map(|it| world.spawn(&it).unwrap());
+    // No dynamic body takes a plane.
+    let plane = world
+        .spawn(&EntityDef::default().with_collider(Shape::plane()))
+        .unwrap();
+    world.attach(plane, root, "", crate::HERE).unwrap();
+    world.set_velocity(root, [1.0, 0.0, 0.0]).unwrap();
+    assert!(
+        matches!(disk.run(&mut world, 30)[..], [Notice::Refused(entity, _)] if entity == plane)
+    );
+    assert_near(at(&world, root), [9.5, 3.0 - 0.125 * 9.81, 9.0], 0.03);
+
+    let (collider, filter) = (
+        sinew_physics::ColliderId::new(world.body(walker).unwrap(), 0),
+        sinew_physics::Filter::new(4, 1),
+    );
+    world.physics_mut().set_filter(collider, filter).unwrap();
+    world.set_pose(walker, Pose::at([80.0, 0.0, 80.0])).unwrap();
+    assert_eq!(world.body(walker), None);
+    disk.run(&mut world, 1);
+    assert_eq!(world.physics().collider(collider).unwrap().filter(), filter);
 }

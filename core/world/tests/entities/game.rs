@@ -134,10 +134,10 @@ impl Table {
 #[test]
 fn a_walk_over_cells_and_surfaces_is_predicted_without_a_correction_and_heard_by_another() {
     let mut table = Table::calm(2);
-    table.put(0, [-3.0, 0.0, 9.0]);
+    table.put(0, [3.0, 0.0, 9.0]);
     drop((table.events(0), table.events(1)));
     table.steer(0, [0.6, 0.8], 180);
-    assert_near(at(table.world(), table.player(0)), [4.0, 0.0, 18.3], 0.4);
+    assert_near(at(table.world(), table.player(0)), [10.0, 0.0, 18.3], 0.4);
     assert_eq!(
         table
             .events(0)

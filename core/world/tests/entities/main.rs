@@ -7,6 +7,7 @@ mod cells;
 mod game;
 mod minds;
 mod navigation;
+mod network;
 mod players;
 mod rewinding;
 mod sound;

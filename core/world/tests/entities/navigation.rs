@@ -92,3 +92,24 @@ fn an_agent_keeps_its_goal_until_its_cells_come_and_then_walks_there_with_or_wit
         );
     }
 }
+
+#[test]
+fn a_character_stops_when_its_agent_is_taken_away() {
+    let (mut disk, mut world) = Disk::new();
+    let guard = world
+        .spawn(
+            &person([5.0, 0.0, 5.0])
+                .with_agent(AgentDef::default())
+                .with_focus(true),
+        )
+        .unwrap();
+    world
+        .set_goal(guard, Some([25.0, 0.0, 5.0].into()))
+        .unwrap();
+    disk.run(&mut world, 60);
+    let there = at(&world, guard);
+    world.set_agent(guard, None).unwrap();
+    disk.run(&mut world, 60);
+    assert!(there.x > 7.0);
+    assert_near(at(&world, guard), there, 0.2);
+}

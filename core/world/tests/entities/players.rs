@@ -144,3 +144,19 @@ fn an_ordinary_position_is_eased_toward_and_not_through_a_wall() {
     assert_eq!(outcomes(disk.run(&mut world, 60)), []);
     assert_near(at(&world, player), [7.6, 0.0, 5.0], 0.03);
 }
+
+#[test]
+fn an_acknowledgement_that_is_not_yet_read_outlasts_a_rewind_and_a_save() {
+    let (mut disk, mut world, player) = start();
+    world
+        .order_position(player, PositionKind::Forced, Pose::at([9.0, 0.0, 9.0]))
+        .unwrap();
+    let (snapshot, file) = (world.snapshot(), world.save().unwrap());
+    world.restore(&snapshot);
+    for world in [
+        &mut world,
+        &mut World::load(&file, sinew_world::Catalog::new()).unwrap(),
+    ] {
+        assert_eq!(outcomes(disk.run(world, 5)), [Outcome::Placed]);
+    }
+}
