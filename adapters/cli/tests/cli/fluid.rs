@@ -1,5 +1,7 @@
 //! `sinew fluid`.
 
+use sinew_samples::fluids::FluidSample;
+
 use crate::Folder;
 
 fn pixels(folder: &Folder, name: &str) -> Vec<u8> {
@@ -67,4 +69,23 @@ fn a_wrong_call_of_fluid_says_what_is_right() {
             .error("fluid --picture none/a.png", 1)
             .contains("none/a.png")
     );
+}
+
+#[test]
+fn the_list_of_samples_has_every_fluid_under_its_command() {
+    let folder = Folder::with(&[]);
+    let (list, text) = (folder.json("samples"), folder.output("samples"));
+    let (fluids, (_, text)) = (
+        list["fluids"].as_array().unwrap(),
+        text.split_once("sinew fluid").unwrap(),
+    );
+    assert_eq!(fluids.len(), FluidSample::ALL.len());
+    for sample in fluids {
+        let name = sample["name"].as_str().unwrap();
+        assert_eq!(
+            folder.json(&format!("fluid {name} --ticks 0"))["sample"],
+            name
+        );
+        assert!(text.contains(name) && text.contains(sample["description"].as_str().unwrap()));
+    }
 }
