@@ -39,7 +39,8 @@ pub struct Cargo<'a> {
 }
 
 /// What a field holds in a solid cell while it is carried. A cell that looks there takes its own value,
-/// so that solids neither soak a field up nor give it a new extreme.
+/// so that solids neither soak a field up nor give it a new extreme. One that a solid has just left has
+/// none, and takes that of some air where it looks.
 const SOLID: f32 = -1e30;
 
 /// Marks the solid cells of one layer of a field.
@@ -141,7 +142,11 @@ impl Flow<'_> {
                     here.look(cargo.values, [-travel[0], -travel[1], -travel[2]]);
                 let own = values.at(simd, index);
                 if cargo.has_solids {
-                    replace_solids(&mut corners, own);
+                    let mut any = corners[0];
+                    for &corner in &corners[1..] {
+                        any = max(any, corner);
+                    }
+                    replace_solids(&mut corners, own.simd_eq(SOLID).select(any, own));
                 }
                 let mut value = if CORRECTS {
                     let (mut ahead, shares) = here.look(guess, travel);
@@ -149,7 +154,10 @@ impl Flow<'_> {
                     if cargo.has_solids {
                         replace_solids(&mut ahead, guessed);
                     }
-                    let corrected = guessed + (own - blend(ahead, shares)) * 0.5;
+                    let mut corrected = guessed + (own - blend(ahead, shares)) * 0.5;
+                    if cargo.has_solids {
+                        corrected = own.simd_eq(SOLID).select(guessed, corrected);
+                    }
                     let (mut least, mut most) = (corners[0], corners[0]);
                     for &corner in &corners[1..] {
                         (least, most) = (min(least, corner), max(most, corner));
@@ -159,7 +167,8 @@ impl Flow<'_> {
                     blend(corners, shares)
                 };
                 if cargo.has_solids {
-                    value = own.simd_eq(SOLID).select(own, value);
+                    let is_solid = air.at(simd, index).simd_eq(0.0) | value.simd_eq(SOLID);
+                    value = is_solid.select(if is_last { zero } else { zero + SOLID }, value);
                 }
                 if fades {
                     value = value * air.at(simd, index) * cargo.kept;

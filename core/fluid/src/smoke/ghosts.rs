@@ -69,10 +69,6 @@ impl Ghosts {
         self.set_runs(2, array, (layer, layer));
     }
 
-    pub fn set(&self, runner: &mut Runner<'_>, array: &mut [f32]) {
-        self.after(runner, array, |_, _| {});
-    }
-
     fn set_edges(&self, layer: &mut [f32]) {
         let (layout, [width, height, _]) = (&self.layout, self.extent);
         let rows = layer[layout.row_start(0) - 1..].chunks_exact_mut(layout.row);

@@ -3,15 +3,15 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use sinew_math::{Vec3, clamp};
+use sinew_math::{Aabb, Vec3, clamp, max, min};
 use sinew_state::StateHasher;
 
-use super::State;
 use super::layout::{Array, Layout, Runner};
 use super::pockets::Pockets;
 use super::pressure::Solver;
-use crate::shape::Placed;
-use crate::{MAX_SPEED, Solid};
+use super::{SmokeSettings, State};
+use crate::shape::{Placed, length};
+use crate::{MAX_SPEED, Shape, Solid};
 
 #[derive(Debug)]
 struct Obstacle {
@@ -132,6 +132,26 @@ impl Obstacles {
             }
         }
     }
+}
+
+/// How fast any part of a solid can go along an axis of the grid, or zero if it cannot get there in time.
+pub fn speed((shape, solid): (&Shape, &Solid), settings: &SmokeSettings, seconds: f32) -> f32 {
+    let center = solid.pose.relative_to(settings.origin).translation;
+    let grid = Aabb::new(-center, settings.size() - center);
+    let spin = |arms: [Vec3; 8]| {
+        let speeds = arms.map(|arm| length(solid.angular_velocity.cross(arm)));
+        speeds.into_iter().fold(0.0, max)
+    };
+    let ahead = solid.velocity.abs().max_element();
+    let Some(bounds) = shape.bounds() else {
+        return ahead + spin(grid.corners());
+    };
+    let arms = bounds.corners().map(|it| solid.pose.rotation * it);
+    let reach = arms.map(length).into_iter().fold(0.0, max) + ahead * seconds;
+    if !grid.overlaps(&Aabb::from_center(Vec3::ZERO, Vec3::splat(reach))) {
+        return 0.0;
+    }
+    ahead + min(spin(arms), spin(grid.corners()))
 }
 
 /// Where a face across an axis is, or else a cell's centre, in cells from the origin.

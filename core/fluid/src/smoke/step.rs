@@ -13,7 +13,7 @@ use super::effectors::{Acting, Effect};
 use super::forces::{Eddies, Forces, diffuse};
 use super::ghosts::Ghosts;
 use super::layout::{Array, Layout, Runner};
-use super::obstacles::Obstacles;
+use super::obstacles::{self, Obstacles};
 use super::pressure::Solver;
 use super::{Smoke, SmokeCounters, State};
 use crate::error::check_step;
@@ -130,11 +130,9 @@ impl Step<'_> {
         self.scratch.acting.extend(Acting::all(self.state));
         let mut speed = (self.scratch.solver).measure(&mut self.runner, &self.state.velocity);
         while left > 0.0 {
-            let solids = self
-                .state
-                .solids
-                .iter()
-                .map(|it| it.2.velocity.abs().max_element());
+            let solids = self.state.solids.iter();
+            let solids =
+                solids.map(|(_, shape, it)| obstacles::speed((shape, it), &settings, left));
             let travel =
                 min(solids.fold(speed, max), settings.max_speed) * left / settings.cell_size;
             let needed = libm::ceilf(max(travel / settings.max_travel, left / LONGEST_SUB_STEP));
@@ -150,6 +148,7 @@ impl Step<'_> {
 
     /// Gives the highest speed after it.
     fn sub_step(&mut self, seconds: f32) -> f32 {
+        self.surround();
         if self.state.solids.iter().any(|(_, _, solid)| solid.moves()) {
             let solids = self.state.solids.slots_mut().iter_mut();
             (solids.filter(|it| it.moves())).for_each(|solid| solid.advance(seconds));
@@ -185,22 +184,38 @@ impl Step<'_> {
         speed
     }
 
+    /// Sets what a look back finds beyond the walls, and in the solids as they stand before they move.
+    fn surround(&mut self) {
+        let (state, runner, obstacles) =
+            (&mut *self.state, &mut self.runner, &self.scratch.obstacles);
+        let (settings, layout) = (state.settings, state.layout);
+        let moves = state.solids.iter().any(|(_, _, solid)| solid.moves());
+        for (axis, faces) in state.velocity.iter_mut().enumerate() {
+            Ghosts::new(&settings, layout, Some(axis), true).after(runner, faces, |z, layer| {
+                // A solid may have set off since the last projection.
+                if moves {
+                    obstacles.impose((&layout, settings.cell_size), (axis, z), layer);
+                }
+            });
+        }
+        let has_solids = state.solids.iter().next().is_some();
+        for scalar in &mut state.scalars {
+            let ghosts = Ghosts::new(&settings, layout, None, true);
+            ghosts.after(runner, &mut scalar.values, |z, layer| {
+                if has_solids {
+                    mark_solids(&layout, &obstacles.air, z, layer);
+                }
+            });
+        }
+    }
+
     /// Carries the fields and the velocity, and then emits.
     fn advect(&mut self, seconds: f32) {
         let (state, scratch, runner) = (&mut *self.state, &mut *self.scratch, &mut self.runner);
-        let (settings, layout) = (state.settings, state.layout);
-        for (axis, faces) in state.velocity.iter_mut().enumerate() {
-            Ghosts::new(&settings, layout, Some(axis), true).set(runner, faces);
-        }
-        let air = &scratch.obstacles.air[..];
+        let (settings, layout, air) = (state.settings, state.layout, &scratch.obstacles.air[..]);
+        let has_solids = state.solids.iter().next().is_some();
         for index in 0..state.scalars.len() {
-            let mut values = take(&mut state.scalars[index].values);
-            let has_solids = state.solids.iter().next().is_some();
-            Ghosts::new(&settings, layout, None, true).after(runner, &mut values, |z, layer| {
-                if has_solids {
-                    mark_solids(&layout, air, z, layer);
-                }
-            });
+            let values = take(&mut state.scalars[index].values);
             let cargo = Cargo {
                 values: &values,
                 across: None,

@@ -50,6 +50,29 @@ fn maccormack_makes_no_new_extremes_and_smears_a_sharp_blob_less_than_first_orde
     assert!(first.2 < 0.05 && second.2 < 0.2, "{first:?} {second:?}");
 }
 
+/// The cube's figures are those of the same schemes in plain `NumPy`, in `f64`. With the other published limiter,
+/// which falls back on first order, that gains 17%. With none it gains nothing, and overshoots by 69%.
+#[test]
+fn maccormack_keeps_the_sum_of_a_smooth_blob_and_its_clamp_adds_to_a_sharp_one() {
+    let (mut smoke, sharp) = in_wind([64, 56, 40], [2.0, 1.2, -0.6], Advection::MacCormack);
+    let (smooth, start) = (
+        smoke.add_field(Field::default()).unwrap(),
+        DVec3::new(1.6, 1.6, 2.4),
+    );
+    set_field(&mut smoke, sharp, cube(start));
+    set_field(&mut smoke, smooth, |at| {
+        libm::exp(-at.distance_squared(start) / 0.32) as f32
+    });
+    let before = [sharp, smooth].map(|field| moment(&smoke, field).0);
+    (0..50).for_each(|_| smoke.step(0.02).unwrap());
+    let (sharp, smooth) = (moment(&smoke, sharp), moment(&smoke, smooth));
+    let end = start + DVec3::new(2.0, 1.2, -0.6);
+    assert_near(smooth.0 / before[1], 1.0, 0.005);
+    assert_near(smooth.1.distance(end), 0.0, 0.005);
+    assert_near(sharp.0 / before[0], 1.192, 0.005);
+    assert_near(sharp.1.distance(end), 0.137, 0.005);
+}
+
 #[test]
 fn noise_in_a_rough_flow_stays_within_its_extremes() {
     let (mut smoke, mut random) = (
@@ -309,4 +332,41 @@ fn one_long_step_from_rest_gives_about_what_many_short_ones_do() {
     });
     assert_near(long.0 / short.0, 1.0, 0.2);
     assert_near(long.1 / short.1, 1.0, 0.2);
+}
+
+#[test]
+fn a_moving_solid_leaves_no_tunnel_in_fog() {
+    let schemes = [Advection::SemiLagrangian, Advection::MacCormack];
+    for (advection, speed) in schemes.into_iter().flat_map(|it| [(it, 2_u8), (it, 15)]) {
+        let settings = SmokeSettings::new([32, 12, 12], 0.1).with_advection(advection);
+        let mut smoke = Smoke::new(settings).unwrap();
+        let fog = smoke.add_field(Field::default()).unwrap();
+        let velocity = Vec3::new(1.0, 0.05, -0.03) * f32::from(speed);
+        let ball = Solid::at([0.6, 0.55, 0.63]).with_velocity(velocity);
+        let ball = smoke.add_solid(&Shape::sphere(0.3), ball).unwrap();
+        set_field(&mut smoke, fog, |_| 1.0);
+        (0..120 / speed).for_each(|_| smoke.step(TICK).unwrap());
+        let ball = smoke.solid(ball).unwrap().pose.position;
+        for (index, value) in indices([32, 12, 12]).zip(values(&smoke, fog)) {
+            let is_air = center(&smoke, index).distance(ball) > 0.3;
+            assert_near(value, f32::from(is_air), 1e-6);
+        }
+    }
+}
+
+#[test]
+fn the_tip_of_a_spinning_solid_bounds_the_sub_step_unless_it_is_out_of_reach() {
+    let sub_steps = |shape: Shape, x: f64| {
+        let mut smoke = Smoke::new(SmokeSettings::new([16, 4, 16], 0.1)).unwrap();
+        let fan = Solid::at([x, 0.2, 0.8]).with_angular_velocity(Vec3::Y * 100.0);
+        smoke.add_solid(&shape, fan).unwrap();
+        smoke.step(TICK).unwrap();
+        smoke.counters().sub_steps
+    };
+    // In a tick the tip crosses 10 cells, and a sub-step allows 4.
+    let blade = Shape::cuboid([0.6, 0.1, 0.1]);
+    assert!(sub_steps(blade.clone(), 0.8) >= 3);
+    assert_eq!(sub_steps(blade, 5.0), 1);
+    // A turntable with no rim is fastest at the grid's corners, which cross 19.
+    assert!(sub_steps(Shape::HalfSpace, 0.8) >= 5);
 }
