@@ -141,8 +141,8 @@ pub struct Law {
     pub shear: f32,
     /// Lamé's λ.
     pub lame: f32,
-    /// The most that the difference of two principal stresses of sand can be, over their sum.
-    pub grip: f32,
+    /// The sine and the cosine of the friction angle.
+    pub friction: (f32, f32),
     /// The speed of the fastest signal in it, in metres a second.
     pub signal: f32,
 }
@@ -160,15 +160,11 @@ impl Law {
             Model::Elastic | Model::Sand => sound(lame + 2.0 * shear),
             Model::Snow => sound((lame + 2.0 * shear) * MAX_HARDNESS),
         };
-        // With the usual sin φ, a still slope holds up to φ, but one that flows runs on down to
-        // atan(sin φ). With tan φ it stops at φ, but can be piled steeper. A heap lies between the two.
-        let angle = material.friction_angle;
-        let grip = 0.5 * (libm::sinf(angle) + libm::tanf(angle));
         Self {
             material,
             shear,
             lame,
-            grip,
+            friction: libm::sincosf(material.friction_angle),
             signal,
         }
     }

@@ -5,6 +5,7 @@ mod colliders;
 mod material;
 mod nodes;
 mod particle;
+mod sand;
 mod saved;
 mod settings;
 mod sources;

@@ -9,6 +9,7 @@ use sinew_math::simd::{Lanes, Wide3, f32x8, max, min};
 
 use super::material::{Law, MAX_HARDNESS, Model};
 use super::particle::Pack;
+use super::sand;
 
 /// XX, YY, ZZ, XY, YZ and ZX.
 type Symmetric<S> = [f32x8<S>; 6];
@@ -87,7 +88,7 @@ pub fn deform<S: Simd>(
             load(simd, &pack.strain),
             [x * seconds, y * seconds, z * seconds],
         );
-        relax(simd, pack, law, strain, swelling)
+        relax(simd, pack, law, (strain, gradient), swelling)
     };
     (pack.swelling).store(clamp(min(swelling, room), SWELLING[0], SWELLING[1]));
 }
@@ -158,11 +159,11 @@ fn relax<S: Simd>(
     simd: S,
     pack: &mut Pack,
     law: &Law,
-    trial: Symmetric<S>,
+    (trial, gradient): (Symmetric<S>, [Wide3<S>; 3]),
     mut swelling: f32x8<S>,
 ) -> f32x8<S> {
     let (material, one) = (&law.material, f32x8::splat(simd, 1.0));
-    let (mut squares, axes) = principal(simd, trial);
+    let (mut squares, mut axes) = principal(simd, trial);
     let (mut strains, mut hardness) = (squares, one);
     let mut is_whole = one.simd_eq(f32::from(material.model == Model::Elastic));
     for (strain, square) in strains.iter_mut().zip(squares) {
@@ -189,24 +190,7 @@ fn relax<S: Simd>(
             let growth = (packed + 2.0) / (-packed + 2.0);
             hardness = min(growth, f32x8::splat(simd, MAX_HARDNESS));
         }
-        Model::Sand => {
-            let sum = strains[0] + strains[1] + strains[2];
-            let (mean, volume) = (sum * (1.0 / 3.0), sum + swelling);
-            let shear = Wide3::new(strains[0] - mean, strains[1] - mean, strains[2] - mean);
-            let squeeze = positive(-volume);
-            // Mohr and Coulomb's limit, on the greatest and the least stress. Drucker and Prager's
-            // cone would let rough sand that is squeezed from the sides stand in cliffs.
-            let most = max(max(shear.x, shear.y), shear.z);
-            let least = -max(max(-shear.x, -shear.y), -shear.z);
-            let load = (most - least) + (most + least) * law.grip + 1e-20;
-            let kept = min(
-                squeeze * (law.grip * (law.lame / law.shear + 2.0 / 3.0)) / load,
-                one,
-            );
-            let (shear, mean) = (shear * kept, squeeze * (-1.0 / 3.0));
-            strains = [shear.x + mean, shear.y + mean, shear.z + mean];
-            swelling = positive(volume);
-        }
+        Model::Sand => swelling = sand::slip(law, (&mut strains, &mut axes), swelling, gradient),
     }
     let pull = (strains[0] + strains[1] + strains[2]) * law.lame;
     let mut stresses = strains;

@@ -8,6 +8,7 @@ mod particles;
 mod projection;
 mod published;
 mod refusals;
+mod sand;
 mod saved;
 mod shapes;
 

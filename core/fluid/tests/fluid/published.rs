@@ -1,11 +1,8 @@
 //! Flows that others have computed or measured.
 
-use sinew_fluid::{
-    Boundary, Emitter, Material, Matter, MatterSettings, Particle, Pose, Shape, Side, Smoke,
-    SmokeSettings, Vec3, Wall,
-};
+use sinew_fluid::{Material, MatterSettings, Side, Smoke, SmokeSettings, Vec3, Wall};
 
-use crate::{assert_near, highest, run, tank};
+use crate::{assert_near, highest, tank};
 
 /// Ghia, Ghia and Shin (1982), at a Reynolds number of 100.
 #[test]
@@ -78,50 +75,5 @@ fn the_front_of_a_broken_dam_keeps_up_with_the_experiment() {
             (0.95..=1.25).contains(&(front / expected)),
             "{front} at {time}"
         );
-    }
-}
-
-/// Pours sand against one wall of a narrow tank, and gives the slope in degrees of the middle of its face.
-fn angle_of_repose(friction_angle: f32) -> f32 {
-    let settings = MatterSettings::new([72, 40, 1], 0.05)
-        .with_boundary(Side::Bottom, Boundary::Wall { friction: 2.0 });
-    let mut heap = Matter::new(settings).unwrap();
-    let sand = Material::SAND.with_friction_angle(friction_angle.to_radians());
-    let sand = heap.add_material(sand).unwrap();
-    let spout = Emitter::new(sand, 0.002, [0.0; 3]).with_velocity([0.0, -0.4, 0.0]);
-    let id = heap
-        .add_emitter(&Shape::cuboid([0.1, 0.02, 1.0]), spout)
-        .unwrap();
-    // The height of a column that is 0.1 m wide.
-    let height = |heap: &Matter, column: u8| {
-        let places = heap.particles().iter().map(Particle::position);
-        let over = places.filter(|it| (it.x * 10.0) as u8 == column);
-        highest(over.map(|it| it.y).chain([0.0]))
-    };
-    for round in 0..120 {
-        // The spout rises ahead of the heap, so that the sand does not arrive fast.
-        let (area, slope) = (
-            0.04 * f64::from(round) / 6.0,
-            f64::from(friction_angle + 5.0).to_radians(),
-        );
-        let pose = Pose::at([0.0, (2.0 * area * libm::tan(slope)).sqrt() + 0.1, 0.0]);
-        heap.set_emitter(id, spout.with_pose(pose)).unwrap();
-        run(&mut heap, 10);
-    }
-    heap.remove_emitter(id).unwrap();
-    run(&mut heap, 90);
-    let surface: Vec<f32> = (0..36).map(|column| height(&heap, column)).collect();
-    let reach = |share: f32| {
-        let level = share * surface[0];
-        let past = surface.iter().position(|&it| it < level).unwrap();
-        (past as f32 - (level - surface[past]) / (surface[past - 1] - surface[past])) * 0.1
-    };
-    libm::atanf(0.6 * surface[0] / (reach(0.2) - reach(0.8))).to_degrees()
-}
-
-#[test]
-fn sand_settles_at_its_friction_angle() {
-    for angle in [20.0, 35.0] {
-        assert_near(angle_of_repose(angle), angle, 5.0);
     }
 }
