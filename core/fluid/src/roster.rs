@@ -1,10 +1,12 @@
 //! Things that have a shape, behind handles: solids, effectors, emitters and sinks.
 
 use alloc::collections::BTreeMap;
+use alloc::vec;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
-use sinew_state::{Arena, FileError, Handle, StateHasher};
+use sinew_state::{Arena, FileError, Handle, SavedArena, StateHasher};
 
 use crate::error::check_count;
 use crate::{Error, MAX_OBJECTS, Shape};
@@ -29,19 +31,14 @@ impl<T: Copy + Serialize> Roster<T> {
 
     pub fn add(&mut self, shape: &Shape, value: T, what: &'static str) -> Result<Handle<T>, Error> {
         check_count(self.values.len() as u64 + 1, MAX_OBJECTS, what)?;
-        let handle = self.values.next_handle();
-        self.insert(handle, shape, value).map(|()| handle)
-    }
-
-    fn insert(&mut self, handle: Handle<T>, shape: &Shape, value: T) -> Result<(), Error> {
         shape.check()?;
-        self.values.insert_at(handle, value)?;
+        let handle = self.values.insert(value)?;
         let index = handle.index() as usize;
         if index >= self.shapes.len() {
             self.shapes.resize(index + 1, Shape::Everywhere);
         }
         self.shapes[index] = shape.clone();
-        Ok(())
+        Ok(handle)
     }
 
     pub fn remove(&mut self, handle: Handle<T>) -> Result<T, Error> {
@@ -77,19 +74,19 @@ impl<T: Copy + Serialize> Roster<T> {
 
     pub fn save(&self) -> SavedRoster<T> {
         let (mut shapes, mut known) = (Vec::new(), BTreeMap::new());
-        let entry = |(id, shape, value): (Handle<T>, &Shape, &T)| {
+        let places = RefCell::new(self.iter().map(|(_, shape, _)| {
             let place = known.entry(shape.digest()).or_insert(u32::MAX);
             if shapes.get(*place as usize) != Some(shape) {
                 *place = shapes.len() as u32;
                 shapes.push(shape.clone());
             }
-            (id, *place, *value)
-        };
-        SavedRoster {
-            live: self.iter().map(entry).collect(),
-            retired: self.values.retired().collect(),
-            shapes,
-        }
+            *place
+        }));
+        // Both go in the order of the handles.
+        let place = || places.borrow_mut().next().unwrap_or(u32::MAX);
+        let values = SavedArena::new(&self.values, |value| (place(), *value));
+        drop(places);
+        SavedRoster { shapes, values }
     }
 }
 
@@ -97,25 +94,28 @@ impl<T: Copy + Serialize> Roster<T> {
 #[derive(Serialize, Deserialize)]
 pub struct SavedRoster<T> {
     shapes: Vec<Shape>,
-    live: Vec<(Handle<T>, u32, T)>,
-    retired: Vec<Handle<T>>,
+    /// Each with the place of its shape.
+    values: SavedArena<(u32, T)>,
 }
 
 impl<T: Copy + Serialize> SavedRoster<T> {
     pub fn open(self, check: impl Fn(&T) -> Result<(), Error>) -> Result<Roster<T>, Error> {
-        let in_range = |id: Handle<T>| {
-            let holds = (id.index() as usize) < MAX_OBJECTS;
-            holds.then_some(id).ok_or(FileError::Contents)
-        };
-        let mut roster = Roster::new();
-        for (id, shape, value) in self.live {
-            check(&value)?;
-            let shape = self.shapes.get(shape as usize);
-            roster.insert(in_range(id)?, shape.ok_or(FileError::Contents)?, value)?;
+        let mut places = Vec::new();
+        let values = self.values.open(|(place, value)| {
+            places.push(place as usize);
+            check(&value).map(|()| value)
+        })?;
+        let ids = values.iter().map(|(id, _)| id).chain(values.retired());
+        let count = ids.map(|id| id.index() as usize + 1).max().unwrap_or(0);
+        if count > MAX_OBJECTS {
+            return Err(FileError::Contents.into());
         }
-        for id in self.retired {
-            roster.values.retire(in_range(id)?)?;
+        let mut shapes = vec![Shape::Everywhere; count];
+        for ((id, _), place) in values.iter().zip(places) {
+            let shape = self.shapes.get(place).ok_or(FileError::Contents)?;
+            shape.check()?;
+            shapes[id.index() as usize] = shape.clone();
         }
-        Ok(roster)
+        Ok(Roster { values, shapes })
     }
 }
