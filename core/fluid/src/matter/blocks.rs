@@ -11,10 +11,12 @@ use core::ops::Range;
 
 use bytemuck::Zeroable;
 use sinew_jobs::Team;
-use sinew_math::simd::{Simd, prefetch};
-use sinew_math::{Vec3, max};
+use sinew_math::simd::prefetch;
+use sinew_math::{SimdLevel, Vec3, dispatch, max};
 
+use super::material::Law;
 use super::particle::{Deformation, Pack, Particle};
+use super::tiles::{Rows, Scattered};
 use super::{Model, State};
 
 /// Bits of a key for each axis, and for the material.
@@ -26,86 +28,6 @@ pub const PACKS: usize = 64;
 
 /// Momentum, or later velocity, and then mass. Masses are in kilograms over the volume of a cell.
 pub type Node = [f32; 4];
-
-/// 8³ nodes, with X changing fastest. A thread works on one of its own, which stays in its cache.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub struct Tile {
-    pub nodes: [Node; 512],
-}
-
-/// What a home has scattered: its tile, cut into blocks. For each half along X, a mask beside it has a bit
-/// for each of the tile's rows that holds anything. The other rows are never written or read. A home
-/// hands its upper half on to the next along X, if one task has both, which halves the traffic.
-#[derive(Clone, Debug)]
-#[repr(C, align(64))]
-pub struct Octants([[[Node; 4]; 16]; 8]);
-
-impl Octants {
-    /// Asks for the rows of the lower half that were written last time.
-    #[inline(always)]
-    pub fn expect<S: Simd>(&self, simd: S, rows: u64) {
-        for (octant, within) in bits(rows).map(locate) {
-            prefetch(simd, &raw const self.0[octant][within], 64);
-        }
-    }
-    /// The touched rows of one, each with its index in that block.
-    #[inline(always)]
-    pub fn rows(&self, rows: u64, octant: usize) -> impl Iterator<Item = (usize, &[Node; 4])> {
-        let (first, block) = (
-            4 * (octant >> 1 & 1) + 32 * (octant >> 2 & 1),
-            &self.0[octant],
-        );
-        bits(rows >> first & 0x0f0f_0f0f).map(|row| (locate(row).1, &block[locate(row).1]))
-    }
-}
-
-/// The first of the two blocks that a tile's row runs through, and which of their rows it is.
-#[inline(always)]
-fn locate(row: usize) -> (usize, usize) {
-    (
-        (row >> 1 & 2) + (row >> 3 & 4),
-        (row & 3) + (row >> 1 & 0b1100),
-    )
-}
-
-/// The indices of the bits that are set.
-#[inline(always)]
-fn bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    core::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        index
-    })
-}
-
-impl Tile {
-    pub const EMPTY: Self = Self {
-        nodes: [[0.0; 4]; 512],
-    };
-
-    /// Moves the lower half of these rows out, and their upper half down: to where the next home along X has it.
-    #[inline(always)]
-    pub fn slide(&mut self, rows: u64, half: usize, into: &mut Octants) {
-        for row in bits(rows) {
-            let ((octant, within), halves) = (locate(row), self.nodes.as_chunks_mut().0);
-            into.0[octant + half][within] = halves[2 * row];
-            halves[2 * row] = core::mem::take(&mut halves[2 * row + 1]);
-        }
-    }
-
-    /// Copies these rows from the blocks under a home.
-    #[inline(always)]
-    pub fn fetch(&mut self, rows: u64, home: &Home, blocks: &[Block]) {
-        let blocks = home.blocks.map(|block| &blocks[block as usize].nodes);
-        for row in bits(rows) {
-            let ((octant, within), halves) = (locate(row), self.nodes.as_chunks_mut::<4>().0);
-            for half in 0..2 {
-                halves[2 * row + half] = blocks[octant + half].as_chunks().0[within];
-            }
-        }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Home {
@@ -124,6 +46,8 @@ pub struct Home {
 #[repr(align(64))]
 pub struct Block {
     pub nodes: [Node; 64],
+    /// A bit for each eight nodes of which a particle reaches any. The others hold old values.
+    pub live: u8,
     /// For each octant, the home whose tile has this block there. It is out of range if there is none.
     pub homes: [u32; 8],
     /// Its first node, in cells from the origin.
@@ -146,8 +70,8 @@ pub struct Sparse {
     links: Vec<u64>,
     /// These four are kept at their peak length, of which only the start is in use.
     packs: Vec<Pack>,
-    tiles: Vec<Octants>,
-    rows: Vec<[u64; 2]>,
+    rows: Vec<Rows>,
+    scattered: Vec<Scattered>,
     blocks: Vec<Block>,
     homes: Vec<Home>,
     pack_count: usize,
@@ -158,8 +82,8 @@ pub struct Sparse {
 pub struct Parts<'a> {
     pub packs: &'a mut [Pack],
     pub homes: &'a [Home],
-    pub tiles: &'a mut [Octants],
-    pub rows: &'a mut [[u64; 2]],
+    pub rows: &'a mut [Rows],
+    pub scattered: &'a mut [Scattered],
     pub blocks: &'a mut [Block],
 }
 
@@ -181,14 +105,14 @@ impl Sparse {
         Parts {
             packs: &mut self.packs[..self.pack_count],
             homes: &self.homes,
-            tiles: &mut self.tiles[..self.homes.len()],
             rows: &mut self.rows[..self.homes.len()],
+            scattered: &mut self.scattered[..self.homes.len()],
             blocks: &mut self.blocks[..self.block_count],
         }
     }
 
     /// Takes in the particles that are in the grid, and says how many are not.
-    pub fn sort(&mut self, state: &State, team: &mut Team<'_>) -> u32 {
+    pub fn sort(&mut self, state: &State, level: SimdLevel, team: &mut Team<'_>) -> u32 {
         let (settings, particles) = (&state.settings, &state.particles);
         self.order.resize(particles.len(), 0);
         team.for_each_chunk(&mut self.order, 4096, |start, entries| {
@@ -212,15 +136,15 @@ impl Sparse {
 
         let order = &self.order;
         team.for_each_chunk(&mut self.packs[..self.pack_count], PACKS, |_, packs| {
-            for pack in packs {
-                let solid = is_solid(state, pack);
-                for lane in 0..8 {
-                    let sorted = pack.first as usize + lane.min(pack.count as usize - 1);
-                    let index = order[sorted] as u32 as usize;
-                    let from = (&particles[index], &state.deformations[index]);
-                    pack.put(lane, from, settings.cell_size, solid);
+            dispatch!(level, simd => for pack in packs {
+                for &entry in order.iter().skip(pack.first as usize + 24).take(pack.count as usize) {
+                    prefetch(simd, &raw const state.deformations[entry as u32 as usize], 128);
                 }
-            }
+                let members = &order[pack.first as usize..][..pack.count as usize];
+                let indices = core::array::from_fn(|lane| members[lane.min(members.len() - 1)] as u32);
+                let from = (&particles[..], &state.deformations[..]);
+                pack.put(simd, (from, indices), settings.cell_size, is_solid(&state.laws, pack));
+            });
         });
         (particles.len() - kept) as u32
     }
@@ -232,10 +156,8 @@ impl Sparse {
             let key = (alike[0] >> 32) as u32;
             let (key, material) = (key >> MATERIAL_BITS, key & ((1 << MATERIAL_BITS) - 1));
             if self.homes.last().is_none_or(|home| home.key != key) {
-                slot(&mut self.tiles, self.homes.len(), || {
-                    Octants([[[[0.0; 4]; 4]; 16]; 8])
-                });
-                slot(&mut self.rows, self.homes.len(), || [0; 2]);
+                slot(&mut self.rows, self.homes.len(), Rows::zeroed);
+                slot(&mut self.scattered, self.homes.len(), Scattered::default);
                 self.homes.push(Home {
                     key,
                     packs: count..count,
@@ -270,6 +192,7 @@ impl Sparse {
         for links in self.links.chunk_by(|a, b| a >> 32 == b >> 32) {
             let block = slot(&mut self.blocks, self.block_count, || Block {
                 nodes: [[0.0; 4]; 64],
+                live: 0,
                 homes: [0; 8],
                 corner: Vec3::ZERO,
             });
@@ -288,25 +211,27 @@ impl Sparse {
     }
 
     /// Gives the particles back, in their sorted order.
-    pub fn unpack(&self, state: &mut State, team: &mut Team<'_>) {
+    pub fn unpack(&self, state: &mut State, level: SimdLevel, team: &mut Team<'_>) {
         let (laws, cell) = (&state.laws, state.settings.cell_size);
         state.particles.truncate(self.order.len());
         state.deformations.truncate(self.order.len());
         let packs = &self.packs[..self.pack_count];
         let both = (&mut state.particles[..], &mut state.deformations[..]);
         let take = |start: usize, particles: &mut [Particle], deformations: &mut [Deformation]| {
-            let mut pack = packs.partition_point(|pack| pack.first as usize <= start) - 1;
-            for (index, out) in (start as u32..).zip(particles.iter_mut().zip(deformations)) {
-                pack += usize::from(index == packs[pack].first + packs[pack].count);
-                let pack = &packs[pack];
-                let solid = laws[pack.material as usize].material.model != Model::Liquid;
-                (*out.0, *out.1) = pack.take((index - pack.first) as usize % 8, cell, solid);
-            }
+            let first = packs.partition_point(|pack| pack.first as usize <= start) - 1;
+            let (mut pack, mut done) = (first, 0);
+            dispatch!(level, simd => while done < particles.len() {
+                let (from, out) = (&packs[pack], (&mut particles[done..], &mut deformations[done..]));
+                let skipped = start + done - from.first as usize;
+                done += from.take(simd, (skipped, out), cell, is_solid(laws, from));
+                pack += 1;
+            });
         };
         team.for_each_chunk_pair(both, 8 * PACKS, take);
     }
 }
 
-fn is_solid(state: &State, pack: &Pack) -> bool {
-    state.laws[pack.material as usize].material.model != Model::Liquid
+#[inline(always)]
+fn is_solid(laws: &[Law], pack: &Pack) -> bool {
+    laws[pack.material as usize].material.model != Model::Liquid
 }

@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 use sinew_math::{Aabb, DVec3, Mat3, SimdLevel, Vec3, dispatch, max};
 
 use super::blocks::Block;
-use super::nodes::{LEAST_MASS, confine, set_velocity, velocity};
+use super::nodes::{LEAST_MASS, Walls, confine, set_velocity, velocity};
+use super::tiles::bits;
 use super::{MatterSettings, State};
 use crate::shape::{Placed, length};
 use crate::solid::limited;
@@ -64,7 +65,7 @@ impl Tally {
 
 /// The nearest that a contact can give to the impulse `wanted`: it only pushes, and grips by friction.
 #[inline(always)]
-pub fn within_cone(wanted: Vec3, normal: Vec3, friction: f32) -> Vec3 {
+fn within_cone(wanted: Vec3, normal: Vec3, friction: f32) -> Vec3 {
     let push = wanted.dot(normal);
     if push <= 0.0 {
         return Vec3::ZERO;
@@ -117,6 +118,13 @@ impl Collider {
         })
     }
 
+    /// Whether it may hold any of a block's nodes.
+    #[inline]
+    pub fn nears(&self, block: &Block, cell: f32) -> bool {
+        let region = Aabb::new(block.corner * cell, (block.corner + 3.0) * cell);
+        self.placed.nears(&region, 0.5 * cell)
+    }
+
     /// Calls `touch` with the index, the normal and the arm of each node that it holds.
     #[inline]
     fn touches(
@@ -125,11 +133,10 @@ impl Collider {
         cell: f32,
         mut touch: impl FnMut(&mut Block, usize, Vec3, Vec3),
     ) {
-        let region = Aabb::new(block.corner * cell, (block.corner + 3.0) * cell);
-        if !self.placed.nears(&region, 0.5 * cell) {
+        if !self.nears(block, cell) {
             return;
         }
-        for index in 0..64 {
+        for index in bits(block.live.into()).flat_map(|eighth| 8 * eighth..8 * eighth + 8) {
             let point = block.place(index) * cell;
             if block.nodes[index][3] > LEAST_MASS && self.placed.distance(point) < 0.5 * cell {
                 let normal = self.placed.normal(point, 0.25 * cell);
@@ -202,7 +209,8 @@ impl Collider {
             let linear: Vec3 = same.iter().map(|it| it.impulse).sum();
             let angular: Vec3 = same.iter().map(|it| it.arm.cross(it.impulse)).sum();
             tally.add(-linear, -angular);
-            slowed += dispatch!(level, simd => confine(simd, settings, &mut blocks[same[0].block]));
+            let block = &mut blocks[same[0].block];
+            slowed += dispatch!(level, simd => confine(simd, &Walls::new(settings, block), block));
         }
         slowed
     }

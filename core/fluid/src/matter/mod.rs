@@ -11,6 +11,7 @@ mod settings;
 mod sources;
 mod step;
 mod stress;
+mod tiles;
 mod transfer;
 
 use alloc::vec::Vec;

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 use sinew_math::Vec3;
-use sinew_math::simd::{Lanes, Lanes3, Simd, prefetch};
+use sinew_math::simd::prelude::*;
+use sinew_math::simd::{self, Lanes, Lanes3, Wide3, f32x8, prefetch};
 
 use super::MaterialId;
 
@@ -54,7 +55,8 @@ pub struct Deformation {
     pub stress: [f32; 6],
 }
 
-/// Up to eight particles of one material and one block. Spare lanes repeat the last particle.
+/// Up to eight particles of one material and one block. Spare lanes start as copies of the last, and
+/// are never scattered.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pack {
@@ -70,23 +72,30 @@ pub struct Pack {
     /// In cells from that node.
     pub place: Lanes3,
     pub velocity: Lanes3,
+    pub ids: [u32; 8],
+    /// These four are in the order of a [`Deformation`].
     pub gradient: [Lanes3; 3],
     pub swelling: Lanes,
-    pub stress: [Lanes; 6],
     pub strain: [Lanes; 6],
-    pub ids: [u32; 8],
+    pub stress: [Lanes; 6],
 }
 
+/// The numbers of a [`Deformation`], and where each four of them start. A liquid needs the first three.
+type Numbers = [f32; 22];
+const FOURS: [usize; 6] = [0, 4, 8, 12, 16, 18];
+
+/// Four numbers from each of eight records, with a register for each number.
 #[inline(always)]
-fn set(lanes: &mut Lanes3, lane: usize, vector: Vec3) {
-    for axis in 0..3 {
-        lanes.0[axis].0[lane] = vector[axis];
+fn transpose<S: Simd, const N: usize>(
+    simd: S,
+    records: [&[f32; N]; 8],
+    start: usize,
+) -> [f32x8<S>; 4] {
+    let mut fours = [&[0.0; 4]; 8];
+    for (four, record) in fours.iter_mut().zip(records) {
+        *four = &record[start..].as_chunks().0[0];
     }
-}
-
-#[inline(always)]
-fn get(lanes: &Lanes3, lane: usize) -> Vec3 {
-    Vec3::new(lanes.0[0].0[lane], lanes.0[1].0[lane], lanes.0[2].0[lane])
+    simd::gather(simd, fours)
 }
 
 impl Pack {
@@ -94,54 +103,82 @@ impl Pack {
     #[inline(always)]
     pub fn expect_next<S: Simd>(&self, simd: S, solid: bool) {
         let ahead = core::ptr::from_ref(self).wrapping_add(3);
-        prefetch(simd, ahead, core::mem::offset_of!(Self, stress) + 32);
-        if solid {
-            prefetch(
-                simd,
-                ahead
-                    .cast::<u8>()
-                    .wrapping_add(core::mem::offset_of!(Self, stress)),
-                12 * 32,
-            );
-        }
+        let liquid = core::mem::offset_of!(Self, strain);
+        prefetch(simd, ahead, if solid { size_of::<Self>() } else { liquid });
     }
-    #[inline]
-    pub fn put(&mut self, lane: usize, from: (&Particle, &Deformation), cell: f32, solid: bool) {
-        let (particle, deformation) = from;
-        set(
-            &mut self.place,
-            lane,
-            particle.position / cell - self.corner,
-        );
-        set(&mut self.velocity, lane, particle.velocity);
-        for axis in 0..3 {
-            set(&mut self.gradient[axis], lane, deformation.gradient[axis]);
+
+    /// Where the lanes of a [`Deformation`] start.
+    const DEFORMATION: usize = core::mem::offset_of!(Self, gradient) / size_of::<Lanes>();
+
+    /// Takes in the particles at these indices.
+    #[inline(always)]
+    pub fn put<S: Simd>(
+        &mut self,
+        simd: S,
+        ((particles, deformations), indices): ((&[Particle], &[Deformation]), [u32; 8]),
+        cell: f32,
+        solid: bool,
+    ) {
+        let (mut heads, mut tails): ([&[f32; 8]; 8], [&Numbers; 8]) =
+            ([&[0.0; 8]; 8], [&[0.0; 22]; 8]);
+        for (lane, index) in indices.into_iter().enumerate() {
+            let particle = &particles[index as usize];
+            (heads[lane], self.ids[lane]) = (bytemuck::cast_ref(particle), particle.id);
+            tails[lane] = bytemuck::cast_ref(&deformations[index as usize]);
         }
-        self.swelling.0[lane] = deformation.swelling;
-        self.ids[lane] = particle.id;
-        for entry in 0..if solid { 6 } else { 0 } {
-            self.strain[entry].0[lane] = deformation.strain[entry];
-            self.stress[entry].0[lane] = deformation.stress[entry];
+        let [x, y, z, _] = transpose(simd, heads, 0);
+        (self.place)
+            .store(Wide3::new(x / cell, y / cell, z / cell) - Wide3::splat(simd, self.corner));
+        let [x, y, z, _] = transpose(simd, heads, 4);
+        self.velocity.store(Wide3::new(x, y, z));
+        let lanes: &mut [Lanes] = bytemuck::cast_slice_mut(core::slice::from_mut(self));
+        for (index, start) in FOURS.into_iter().enumerate() {
+            if solid || index < 3 {
+                let lanes = &mut lanes[Self::DEFORMATION + start..];
+                for (lanes, value) in lanes.iter_mut().zip(transpose(simd, tails, start)) {
+                    lanes.store(value);
+                }
+            }
         }
     }
 
-    #[inline]
-    pub fn take(&self, lane: usize, cell: f32, solid: bool) -> (Particle, Deformation) {
-        let particle = Particle {
-            position: (get(&self.place, lane) + self.corner) * cell,
-            material: self.material,
-            velocity: get(&self.velocity, lane),
-            id: self.ids[lane],
-        };
-        let entries = |tensor: &[Lanes; 6]| {
-            core::array::from_fn(|entry| if solid { tensor[entry].0[lane] } else { 0.0 })
-        };
-        let deformation = Deformation {
-            gradient: [0, 1, 2].map(|axis| get(&self.gradient[axis], lane)),
-            swelling: self.swelling.0[lane],
-            strain: entries(&self.strain),
-            stress: entries(&self.stress),
-        };
-        (particle, deformation)
+    /// Gives out as many of its particles as there is room for, past some, and says how many.
+    #[inline(always)]
+    pub fn take<S: Simd>(
+        &self,
+        simd: S,
+        (skipped, (particles, deformations)): (usize, (&mut [Particle], &mut [Deformation])),
+        cell: f32,
+        solid: bool,
+    ) -> usize {
+        let zero = f32x8::splat(simd, 0.0);
+        let place = (self.place.load(simd) + Wide3::splat(simd, self.corner)) * (zero + cell);
+        let velocity = self.velocity.load(simd);
+        let positions = simd::scatter(simd, [place.x, place.y, place.z, zero]);
+        let velocities = simd::scatter(simd, [velocity.x, velocity.y, velocity.z, zero]);
+        let lanes: &[Lanes] = bytemuck::cast_slice(core::slice::from_ref(self));
+        let mut fours = [simd::scatter(simd, [zero; 4]); 6];
+        for (four, start) in fours.iter_mut().zip(FOURS) {
+            let mut values = [zero; 4];
+            for (number, value) in (start..).zip(&mut values) {
+                if solid || number < 10 {
+                    *value = lanes[Self::DEFORMATION + number].load(simd);
+                }
+            }
+            *four = simd::scatter(simd, values);
+        }
+        let count = (self.count as usize - skipped).min(particles.len());
+        for (lane, (particle, deformation)) in
+            (skipped..skipped + count).zip(particles.iter_mut().zip(deformations))
+        {
+            *bytemuck::cast_mut(particle) =
+                [positions[lane].to_array(), velocities[lane].to_array()];
+            (particle.material, particle.id) = (self.material, self.ids[lane]);
+            let numbers: &mut Numbers = bytemuck::cast_mut(deformation);
+            for (four, start) in fours.iter().zip(FOURS) {
+                numbers[start..][..4].copy_from_slice(&four[lane].to_array());
+            }
+        }
+        count
     }
 }

@@ -2,15 +2,19 @@
 
 use alloc::vec::Vec;
 
+use bytemuck::Zeroable;
 use sinew_jobs::{Jobs, Serial, Team};
-
-use sinew_math::simd::prefetch;
+use sinew_math::simd::Simd;
 use sinew_math::{Aabb, SimdLevel, Vec3, clamp, dispatch, max, min};
 
-use super::blocks::{PACKS, Parts, Sparse, Tile};
+use super::blocks::{Home, PACKS, Parts, Sparse};
 use super::colliders::{Collider, Contact, Impulse, Tally};
+use super::material::Law;
+use super::nodes::Walls;
+use super::particle::Pack;
+use super::tiles::{Row, Rows, Scattered, Tile};
 use super::transfer::{self, Scale, Survey};
-use super::{Matter, MatterCounters, Particle, State, nodes};
+use super::{Matter, MatterCounters, Model, Particle, State, nodes};
 use crate::error::check_step;
 use crate::shape::Placed;
 use crate::{Error, MAX_STEP, MAX_SUB_STEPS};
@@ -92,9 +96,9 @@ impl Matter {
         while left > 0.0 {
             if survey.strayed {
                 if counters.sorts > 0 {
-                    scratch.blocks.unpack(state, team);
+                    scratch.blocks.unpack(state, self.level, team);
                 }
-                counters.escaped += scratch.blocks.sort(state, team);
+                counters.escaped += scratch.blocks.sort(state, self.level, team);
                 counters.sorts += 1;
             }
             let speeds = scratch.colliders.iter().map(|it| it.speed(&settings));
@@ -107,7 +111,7 @@ impl Matter {
             left -= sub_step;
             counters.sub_steps += 1;
         }
-        scratch.blocks.unpack(state, team);
+        scratch.blocks.unpack(state, self.level, team);
         scratch.finish(state, counters, team);
         Ok(())
     }
@@ -152,45 +156,40 @@ impl Scratch {
         let Parts {
             packs,
             homes,
-            tiles,
             rows,
+            scattered,
             blocks,
         } = self.blocks.parts();
         let (settings, laws, cell) = (&state.settings, &state.laws, state.settings.cell_size);
-        let (scale, fall) = (Scale { seconds, cell }, settings.gravity * seconds);
+        let (scale, fall) = (Scale::new(seconds, cell), settings.gravity * seconds);
 
-        team.for_each_chunk_pair((tiles, rows), HOMES, |start, tiles, rows| {
-            let (mut tile, mut handed, homes) = (Tile::EMPTY, 0, &homes[start..][..tiles.len()]);
-            dispatch!(level, simd => for (index, (out, rows)) in tiles.iter_mut().zip(rows).enumerate() {
-                out.expect(simd, rows[0]);
-                let (home, mut touched) = (&homes[index], 0);
-                for pack in &packs[home.packs.clone()] {
-                    let law = &laws[pack.material as usize];
-                    transfer::scatter(simd, pack, law, scale, (&mut tile, &mut touched));
-                }
-                *rows = [core::mem::replace(&mut handed, touched) | touched, 0];
-                tile.slide(rows[0], 0, out);
-                if homes.get(index + 1).is_none_or(|next| next.key != home.key + 1) {
-                    rows[1] = core::mem::take(&mut handed);
-                    tile.slide(rows[1], 1, out);
-                }
-            });
+        team.for_each_chunk_pair((rows, scattered), HOMES, |start, rows, scattered| {
+            let out = (start * size_of::<Rows>() / size_of::<Row>(), rows.as_flattened_mut());
+            let homes = &homes[start..][..scattered.len()];
+            dispatch!(level, simd => scatter_homes(simd, (homes, packs), (laws, scale), scattered, out));
         });
 
-        let colliders = &self.colliders;
+        let (colliders, tiles) = (&self.colliders, (rows.as_flattened(), &*scattered));
         team.for_each_chunk_with(blocks, 64, &mut self.workers, |_, blocks, worker| {
+            let mut totals = [Row::zeroed(); 16];
             dispatch!(level, simd => for index in 0..blocks.len() {
-                if let Some(ahead) = blocks.get(index + 2) {
-                    nodes::expect(simd, (tiles, rows), ahead);
-                }
+                nodes::expect(simd, tiles, &blocks[index + 1..]);
                 let block = &mut blocks[index];
-                nodes::collect(simd, (tiles, rows), fall, block);
-                for (collider, tally) in colliders.iter().zip(&mut worker.tallies) {
-                    if collider.solid.mass.is_none() {
-                        collider.stop(block, cell, tally);
-                    }
+                nodes::collect(simd, tiles, block, &mut totals);
+                if block.live == 0 {
+                    continue;
                 }
-                worker.slowed += nodes::confine(simd, settings, block);
+                let walls = Walls::new(settings, block);
+                let is_met = colliders.iter().any(|it| it.solid.mass.is_none() && it.nears(block, cell));
+                worker.slowed += nodes::divide(simd, &mut totals, (fall, (!is_met).then_some(&walls)), block);
+                if is_met {
+                    for (collider, tally) in colliders.iter().zip(&mut worker.tallies) {
+                        if collider.solid.mass.is_none() {
+                            collider.stop(block, cell, tally);
+                        }
+                    }
+                    worker.slowed += nodes::confine(simd, &walls, block);
+                }
             });
         });
         let first = &mut self.workers[0];
@@ -205,17 +204,21 @@ impl Scratch {
 
         let room = settings.room();
         team.for_each_chunk_with(packs, PACKS, &mut self.workers, |_, packs, worker| {
-            dispatch!(level, simd => for packs in packs.chunk_by_mut(|a, b| a.home == b.home) {
-                let (home, rows) = (&homes[packs[0].home as usize], rows[packs[0].home as usize][0]);
-                worker.tile.fetch(rows, home, blocks);
-                if let Some(next) = homes.get(packs[0].home as usize + 1) {
-                    for octant in [1, 3, 5, 7] {
-                        prefetch(simd, &raw const blocks[next.blocks[octant] as usize], 1024);
+            // Homes are told apart on the way: a look ahead for their ends would outrun the prefetching.
+            let mut index = usize::MAX;
+            dispatch!(level, simd => for pack in packs {
+                if index != pack.home as usize {
+                    index = pack.home as usize;
+                    worker.tile.fetch(scattered[index].touched, &homes[index], blocks);
+                    if let Some(next) = homes.get(index + 1) {
+                        Tile::expect(simd, scattered[index + 1].touched, next, blocks);
                     }
                 }
-                for pack in packs {
-                    let rules = (&laws[pack.material as usize], scale, room, home.densest_near);
-                    transfer::gather(simd, &worker.tile, rules, pack, &mut worker.survey);
+                let rules = (&laws[pack.material as usize], scale, room, homes[index].densest_near);
+                if rules.0.material.model == Model::Liquid {
+                    transfer::gather::<_, false>(simd, &worker.tile, rules, pack, &mut worker.survey);
+                } else {
+                    transfer::gather::<_, true>(simd, &worker.tile, rules, pack, &mut worker.survey);
                 }
             });
         });
@@ -284,5 +287,37 @@ impl Scratch {
             }
         }
         self.sinks.clear();
+    }
+}
+
+/// Scatters one task's homes, and writes their rows end to end into `rows`, whose first has the index `first`.
+#[inline(always)]
+fn scatter_homes<S: Simd>(
+    simd: S,
+    (homes, packs): (&[Home], &[Pack]),
+    (laws, scale): (&[Law], Scale),
+    scattered: &mut [Scattered],
+    (first, rows): (usize, &mut [Row]),
+) {
+    let (mut tile, mut handed, mut used) = (Tile::EMPTY, 0, 0);
+    for (index, (home, out)) in homes.iter().zip(scattered).enumerate() {
+        let mut touched = [0; 2];
+        for pack in &packs[home.packs.clone()] {
+            let (law, into) = (&laws[pack.material as usize], (&mut tile, &mut touched));
+            if law.material.model == Model::Liquid {
+                transfer::scatter::<S, false>(simd, pack, law, scale, into);
+            } else {
+                transfer::scatter::<S, true>(simd, pack, law, scale, into);
+            }
+        }
+        let hands_on = (homes.get(index + 1)).is_some_and(|next| next.key == home.key + 1);
+        let lower = touched[0] | handed;
+        handed = if hands_on { touched[1] } else { 0 };
+        (out.touched, out.written) = (touched, [lower, touched[1] & !handed]);
+        for half in 0..2 {
+            out.starts[half] = (first + used) as u32;
+            used += tile.drain(half, out.written[half], &mut rows[used..]);
+        }
+        tile.slide(handed);
     }
 }

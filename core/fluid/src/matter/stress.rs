@@ -8,6 +8,7 @@ use sinew_math::simd::prelude::*;
 use sinew_math::simd::{Lanes, Wide3, f32x8, max, min};
 
 use super::material::{Law, MAX_HARDNESS, Model};
+use super::nodes::LEAST_MASS;
 use super::particle::Pack;
 use super::sand;
 
@@ -22,13 +23,14 @@ const CROWDED: f32 = 1.03;
 /// and learns of the rest at this rate, each second.
 const EASING: f32 = 4.0;
 
+/// Neither limit may be zero.
 #[inline(always)]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "no two zeros meet, and there is no NaN"
+)]
 fn clamp<S: Simd>(value: f32x8<S>, low: f32, high: f32) -> f32x8<S> {
-    let simd = value.simd;
-    min(
-        max(value, f32x8::splat(simd, low)),
-        f32x8::splat(simd, high),
-    )
+    value.max(low).min(high)
 }
 
 #[inline(always)]
@@ -59,29 +61,25 @@ pub fn of_liquid<S: Simd>(law: &Law, swelling: f32x8<S>, gradient: [Wide3<S>; 3]
     ]
 }
 
-/// Deforms a pack for some seconds. `density` is that of the grid round each particle, and
-/// `densest` that of the densest material there.
+/// Deforms a pack for some seconds. `density` is that of the grid round each particle, `within` the
+/// share of that place which is between the walls, and `densest` the density of the densest material there.
 #[inline(always)]
-pub fn deform<S: Simd>(
+pub fn deform<S: Simd, const SOLID: bool>(
     simd: S,
     pack: &mut Pack,
     law: &Law,
     (gradient, seconds): ([Wide3<S>; 3], f32),
-    (density, densest): (f32x8<S>, f32),
+    (density, within, densest): (f32x8<S>, f32x8<S>, f32),
 ) {
     // What has spread out must close up again before it pushes back, or each splash would add volume.
     // But it has spread no further than the grid shows, or errors would let it clump.
-    let fullness = max(density / law.material.density, f32x8::splat(simd, 0.2));
-    let room = positive(f32x8::splat(simd, 1.0) / fullness - 1.0);
+    let room = clamp(
+        within * law.material.density / (density + LEAST_MASS),
+        1.0,
+        SWELLING[1] + 1.0,
+    ) - 1.0;
     let swelling = pack.swelling.load(simd);
-    let swelling = if law.material.model == Model::Liquid {
-        let growth = (gradient[0].x + gradient[1].y + gradient[2].z) * seconds;
-        let swelling = swelling + growth * (swelling + 1.0);
-        // The grid's divergence misses some crowding, most of all at walls. So a particle is slowly
-        // told of it, or the liquid would shrink as it sloshed.
-        let crowding = positive(density * (swelling + 1.0) * (1.0 / densest) - CROWDED);
-        swelling - crowding * sinew_math::min(EASING * seconds, 0.5)
-    } else {
+    let swelling = if SOLID {
         let seconds = f32x8::splat(simd, seconds);
         let [x, y, z] = gradient;
         let strain = carry(
@@ -89,6 +87,13 @@ pub fn deform<S: Simd>(
             [x * seconds, y * seconds, z * seconds],
         );
         relax(simd, pack, law, (strain, gradient), swelling)
+    } else {
+        let growth = (gradient[0].x + gradient[1].y + gradient[2].z) * seconds;
+        let swelling = swelling + growth * (swelling + 1.0);
+        // The grid's divergence misses some crowding, most of all at walls. So a particle is slowly
+        // told of it, or the liquid would shrink as it sloshed.
+        let crowding = positive(density / (within * densest) * (swelling + 1.0) - CROWDED);
+        swelling - crowding * sinew_math::min(EASING * seconds, 0.5)
     };
     (pack.swelling).store(clamp(min(swelling, room), SWELLING[0], SWELLING[1]));
 }

@@ -2,19 +2,18 @@
 //! others (2018), with quadratic B-splines.
 //!
 //! What a particle does alone is done for eight at once. Its 27 nodes are visited with two nodes'
-//! four numbers to a register.
-
-use core::ops::{Add, Mul};
+//! four numbers to a register: neighbours when it scatters, and one of its own and one of another
+//! particle's when it gathers.
 
 use sinew_math::Vec3;
 use sinew_math::simd::fearless_simd::i32x8;
 use sinew_math::simd::prelude::*;
-use sinew_math::simd::{self, Lanes, Wide3, f32x4, f32x8, max, min};
+use sinew_math::simd::{self, Lanes, Wide3, f32x4, f32x8};
 
-use super::blocks::{Node, Tile};
-use super::material::{Law, Model};
+use super::material::Law;
 use super::particle::Pack;
 use super::stress;
+use super::tiles::{Marks, Tile, mark};
 
 /// From a particle's first node to just past its last, in a tile.
 const REACH: usize = 2 * (64 + 8 + 1) + 1;
@@ -63,29 +62,45 @@ impl<S: Simd> Stencil<S> {
 pub struct Scale {
     pub seconds: f32,
     pub cell: f32,
+    /// The cells that are crossed at a metre a second.
+    travel: f32,
+    /// The inverse of the spread of a particle's nodes, times a cell.
+    spread: f32,
+}
+
+impl Scale {
+    pub fn new(seconds: f32, cell: f32) -> Self {
+        Self {
+            seconds,
+            cell,
+            travel: seconds / cell,
+            spread: 4.0 / cell,
+        }
+    }
 }
 
 /// Adds a pack's mass, its momentum and the impulse of its stress to its tile, and marks those rows.
 #[inline(always)]
-pub fn scatter<S: Simd>(
+pub fn scatter<S: Simd, const SOLID: bool>(
     simd: S,
     pack: &Pack,
     law: &Law,
     scale: Scale,
-    (tile, rows): (&mut Tile, &mut u64),
+    (tile, marks): (&mut Tile, &mut Marks),
 ) {
-    pack.expect_next(simd, law.material.model != Model::Liquid);
+    pack.expect_next(simd, SOLID);
     let stencil = Stencil::new(simd, pack.place.load(simd));
     let gradient = load_gradient(simd, pack);
-    let mut stress = stress::of_liquid(law, pack.swelling.load(simd), gradient);
-    if law.material.model != Model::Liquid {
-        stress = stress::load(simd, &pack.stress);
-    }
+    let stress = if SOLID {
+        stress::load(simd, &pack.stress)
+    } else {
+        stress::of_liquid(law, pack.swelling.load(simd), gradient)
+    };
     let [xx, yy, zz, xy, yz, zx] = stress;
     // A particle fills an eighth of a cell, and the inverse of its nodes' spread is 4 over a cell squared.
     let mass = law.material.density * 0.125;
     let carried = f32x8::splat(simd, mass * scale.cell);
-    let pushed = f32x8::splat(simd, 0.5 * scale.seconds / scale.cell);
+    let pushed = f32x8::splat(simd, 0.5 * scale.travel);
     let along_x = gradient[0] * carried - Wide3::new(xx, xy, zx) * pushed;
     let along_y = gradient[1] * carried - Wide3::new(xy, yy, yz) * pushed;
     let along_z = gradient[2] * carried - Wide3::new(zx, yz, zz) * pushed;
@@ -109,29 +124,27 @@ pub fn scatter<S: Simd>(
     for (row, weight) in weights.iter_mut().enumerate().take(9) {
         weight.store(stencil.weights[2][row / 3] * stencil.weights[1][row % 3]);
     }
-    let (first, second) = (at_first, at_first + along_x);
-    let first = simd::scatter(simd, [first.x, first.y, first.z, mass]);
-    let second = simd::scatter(simd, [second.x, second.y, second.z, mass]);
-    let along_x = along_x + along_x;
-    let along_x = simd::scatter(simd, [along_x.x, along_x.y, along_x.z, zero]);
-    let along_y = simd::scatter(simd, [along_y.x, along_y.y, along_y.z, zero]);
-    let along_z = simd::scatter(simd, [along_z.x, along_z.y, along_z.z, zero]);
+    let first = records(at_first, mass);
+    let second = records(at_first + along_x, mass);
+    let along_x = records(along_x + along_x, zero);
+    let (along_y, along_z) = (records(along_y, zero), records(along_z, zero));
 
     let pairs = tile.nodes.as_flattened_mut().as_chunks_mut().0;
     for lane in 0..(pack.count as usize).min(8) {
         let start = stencil.start(lane);
-        *rows |= 0x07_0707 << (start / 8);
+        mark(marks, start);
         let pairs = &mut pairs[start / 2..][..=REACH / 2];
-        let left = first[lane].combine(second[lane]);
-        let right = left + f32x8::block_splat(along_x[lane]);
+        let record = lane % 4 * 2 + lane / 4;
+        let left = first[record].combine(second[record]);
+        let right = left + f32x8::block_splat(along_x[record]);
         for (half, value) in [left, right].into_iter().enumerate() {
             let share = halves(
                 simd,
                 weights[9 + 2 * half].0[lane],
                 weights[10 + 2 * half].0[lane],
             );
-            let step_y = f32x8::block_splat(along_y[lane]) * share;
-            let step_z = f32x8::block_splat(along_z[lane]) * share;
+            let step_y = f32x8::block_splat(along_y[record]) * share;
+            let step_z = f32x8::block_splat(along_z[record]) * share;
             let mut layer = value * share;
             for z in 0..3 {
                 let mut row = layer;
@@ -147,6 +160,13 @@ pub fn scatter<S: Simd>(
     }
 }
 
+/// Each lane as a node, in the order in which the registers hold them: 0, 4, 1, 5 and so on.
+#[inline(always)]
+fn records<S: Simd>(vector: Wide3<S>, mass: f32x8<S>) -> [f32x4<S>; 8] {
+    let [a, b, c, d, e, f, g, h] = simd::scatter(mass.simd, [vector.x, vector.y, vector.z, mass]);
+    [a, e, b, f, c, g, d, h]
+}
+
 #[inline(always)]
 fn halves<S: Simd>(simd: S, low: f32, high: f32) -> f32x8<S> {
     f32x4::splat(simd, low).combine(f32x4::splat(simd, high))
@@ -160,52 +180,40 @@ fn load_gradient<S: Simd>(simd: S, pack: &Pack) -> [Wide3<S>; 3] {
 
 /// The weighted sum of three values, and their sum with the weights times 0, 1 and 2.
 #[inline(always)]
-fn reduce<V: Copy + Add<Output = V> + Mul<f32, Output = V>>(
-    values: [V; 3],
-    weights: [f32; 3],
-) -> [V; 2] {
+fn reduce<S: Simd>(values: [f32x8<S>; 3], weights: [f32x8<S>; 3]) -> [f32x8<S>; 2] {
     let last = values[2] * weights[2];
     let rest = values[1] * weights[1] + last;
     [values[0] * weights[0] + rest, rest + last]
 }
 
-/// Of one or two columns of nine nodes: their weighted sum, and their moments along Y and Z.
-#[inline(always)]
-fn column<S: Simd, V>(simd: S, nodes: &[Node], [_, y, z]: [[f32; 3]; 3]) -> [V; 3]
-where
-    V: SimdBase<S, Element = f32> + Add<Output = V> + Mul<f32, Output = V>,
-{
-    let mut sums = [[V::splat(simd, 0.0); 3]; 2];
-    for row in 0..3 {
-        let mut values = sums[0];
-        for (layer, value) in values.iter_mut().enumerate() {
-            *value = V::from_slice(
-                simd,
-                &nodes[64 * layer + 8 * row..].as_flattened()[..V::LEN],
-            );
-        }
-        [sums[0][row], sums[1][row]] = reduce(values, z);
-    }
-    let [sum, along_y] = reduce(sums[0], y);
-    [sum, along_y, reduce(sums[1], y)[0]]
-}
-
 /// The weighted sum of a particle's nodes, and their moments along X, Y and Z about the first.
+/// The low half of each is for the particle in `lane`, and the high half for the one four lanes on.
 #[inline(always)]
-fn moments<S: Simd>(simd: S, nodes: &[Node], weights: [[f32; 3]; 3]) -> [f32x4<S>; 4] {
-    #[inline(always)]
-    fn across<S: Simd>(pair: f32x8<S>, last: f32x4<S>, weights: [f32; 3]) -> [f32x4<S>; 2] {
-        let (first, second) = pair.split();
-        reduce([first, second, last], weights)
+fn moments<S: Simd>(simd: S, lane: usize, tile: &Tile, stencil: &Stencil<S>) -> [f32x8<S>; 4] {
+    let low = &tile.nodes[stencil.start(lane)..][..REACH];
+    let high = &tile.nodes[stencil.start(lane + 4)..][..REACH];
+    let zeros = [f32x8::splat(simd, 0.0); 3];
+    let mut weights = [zeros; 3];
+    for (pair, all) in (weights.as_flattened_mut().iter_mut()).zip(stencil.weights.as_flattened()) {
+        *pair = halves(simd, all[lane], all[lane + 4]);
     }
-    let pair: [f32x8<S>; 3] = column(simd, nodes, weights);
-    let last: [f32x4<S>; 3] = column(simd, &nodes[2..], weights);
-    let [sum, along_x] = across(pair[0], last[0], weights[0]);
-    let (along_y, along_z) = (
-        across(pair[1], last[1], weights[0]),
-        across(pair[2], last[2], weights[0]),
-    );
-    [sum, along_x, along_y[0], along_z[0]]
+    let (mut layers, mut layers_x, mut layers_y) = (zeros, zeros, zeros);
+    for z in 0..3 {
+        let (mut rows, mut rows_x) = (zeros, zeros);
+        for y in 0..3 {
+            let mut row = zeros;
+            for (node, value) in (64 * z + 8 * y..).zip(&mut row) {
+                *value = f32x4::load_array_ref(simd, &low[node])
+                    .combine(f32x4::load_array_ref(simd, &high[node]));
+            }
+            [rows[y], rows_x[y]] = reduce(row, weights[0]);
+        }
+        [layers[z], layers_y[z]] = reduce(rows, weights[1]);
+        layers_x[z] = reduce(rows_x, weights[1])[0];
+    }
+    let [sum, along_z] = reduce(layers, weights[2]);
+    let (along_x, along_y) = (reduce(layers_x, weights[2]), reduce(layers_y, weights[2]));
+    [sum, along_x[0], along_y[0], along_z]
 }
 
 /// What the next sub-step must know of the particles. It does not depend on their order.
@@ -220,7 +228,7 @@ pub struct Survey {
 /// Gives a pack the velocities of its tile, and moves and deforms it. `room` is between the walls,
 /// and `densest` is the highest density of any particle near it.
 #[inline(always)]
-pub fn gather<S: Simd>(
+pub fn gather<S: Simd, const SOLID: bool>(
     simd: S,
     tile: &Tile,
     (law, scale, room, densest): (&Law, Scale, [Vec3; 2], f32),
@@ -228,58 +236,49 @@ pub fn gather<S: Simd>(
     survey: &mut Survey,
 ) {
     #[inline(always)]
-    fn transpose<S: Simd>(simd: S, it: &[Node; 8]) -> (Wide3<S>, f32x8<S>) {
-        let records = [
-            &it[0], &it[1], &it[2], &it[3], &it[4], &it[5], &it[6], &it[7],
-        ];
-        let [x, y, z, mass] = simd::gather(simd, records);
+    fn transpose<S: Simd>(pairs: &[[f32x8<S>; 4]; 4], moment: usize) -> (Wide3<S>, f32x8<S>) {
+        let mut records = [[0.0; 4]; 8];
+        for (lane, pair) in pairs.iter().enumerate() {
+            let (low, high) = pair[moment].split();
+            (records[lane], records[lane + 4]) = (low.to_array(), high.to_array());
+        }
+        let [x, y, z, mass] = simd::gather(pairs[0][0].simd, records.each_ref());
         (Wide3::new(x, y, z), mass)
     }
-    pack.expect_next(simd, law.material.model != Model::Liquid);
+    pack.expect_next(simd, SOLID);
     let place = pack.place.load(simd);
     let stencil = Stencil::new(simd, place);
-    let mut sums = [[[0.0; 4]; 8]; 4];
-    for lane in 0..8 {
-        let [x, y, z] = &stencil.weights;
-        let weights = [
-            [x[0][lane], x[1][lane], x[2][lane]],
-            [y[0][lane], y[1][lane], y[2][lane]],
-            [z[0][lane], z[1][lane], z[2][lane]],
-        ];
-        let moments = moments(simd, &tile.nodes[stencil.start(lane)..][..REACH], weights);
-        for (sum, moment) in sums.iter_mut().zip(moments) {
-            moment.store_array(&mut sum[lane]);
-        }
+    let mut sums = [[f32x8::splat(simd, 0.0); 4]; 4];
+    for (lane, sums) in sums.iter_mut().enumerate().take(pack.count as usize) {
+        *sums = moments(simd, lane, tile, &stencil);
     }
-    let (velocity, density) = transpose(simd, &sums[0]);
-    let (spread, offset) = (f32x8::splat(simd, 4.0 / scale.cell), stencil.offset);
+    let (velocity, density) = transpose(&sums, 0);
+    let (spread, offset) = (f32x8::splat(simd, scale.spread), stencil.offset);
     let gradient = [
-        (transpose(simd, &sums[1]).0 - velocity * offset.x) * spread,
-        (transpose(simd, &sums[2]).0 - velocity * offset.y) * spread,
-        (transpose(simd, &sums[3]).0 - velocity * offset.z) * spread,
+        (transpose(&sums, 1).0 - velocity * offset.x) * spread,
+        (transpose(&sums, 2).0 - velocity * offset.y) * spread,
+        (transpose(&sums, 3).0 - velocity * offset.z) * spread,
     ];
 
-    let moved = place + velocity * f32x8::splat(simd, scale.seconds / scale.cell);
-    let low = Wide3::splat(simd, room[0] - pack.corner);
-    let high = Wide3::splat(simd, room[1] - pack.corner);
+    let moved = place + velocity * f32x8::splat(simd, scale.travel);
+    let (low, high) = (room[0] - pack.corner, room[1] - pack.corner);
+    let mut within = f32x8::splat(simd, 1.0);
     let place = Wide3::new(
-        min(max(moved.x, low.x), high.x),
-        min(max(moved.y, low.y), high.y),
-        min(max(moved.z, low.z), high.z),
+        keep_between(moved.x, [low.x, high.x], &mut within),
+        keep_between(moved.y, [low.y, high.y], &mut within),
+        keep_between(moved.z, [low.z, high.z], &mut within),
     );
     pack.place.store(place);
     pack.velocity.store(velocity);
     for (lanes, column) in pack.gradient.iter_mut().zip(gradient) {
         lanes.store(column);
     }
-    let (above, below) = (place - low, high - place);
-    let within = between(above.x, below.x) * between(above.y, below.y) * between(above.z, below.z);
-    stress::deform(
+    stress::deform::<S, SOLID>(
         simd,
         pack,
         law,
         (gradient, scale.seconds),
-        (density / within, densest),
+        (density, within, densest),
     );
 
     let speed = widest(velocity).reduce_max();
@@ -288,15 +287,30 @@ pub fn gather<S: Simd>(
     survey.strayed |= widest(from_middle).simd_ge(2.999).any_true();
 }
 
-/// The share of a particle's neighbourhood that lies between two walls, so many cells away.
+/// Keeps places between two walls, and scales `within` by the share of their neighbourhood that is too.
 #[inline(always)]
-fn between<S: Simd>(first: f32x8<S>, second: f32x8<S>) -> f32x8<S> {
-    let (zero, reach) = (f32x8::splat(first.simd, 0.0), f32x8::splat(first.simd, 1.6));
-    let (first, second) = (max(reach - first, zero), max(reach - second, zero));
-    (first * first + second * second) * (-0.5 / (1.6 * 1.6)) + 1.0
+#[expect(
+    clippy::disallowed_methods,
+    reason = "no zero is negative, and there is no NaN"
+)]
+fn keep_between<S: Simd>(
+    place: f32x8<S>,
+    [low, high]: [f32; 2],
+    within: &mut f32x8<S>,
+) -> f32x8<S> {
+    const NEAR: f32 = 1.6;
+    let place = place.max(low).min(high);
+    let first = (f32x8::splat(place.simd, low + NEAR) - place).max(0.0);
+    let second = (place - (high - NEAR)).max(0.0);
+    *within *= (first * first + second * second) * (-0.5 / (NEAR * NEAR)) + 1.0;
+    place
 }
 
 #[inline(always)]
+#[expect(
+    clippy::disallowed_methods,
+    reason = "no zero is negative, and there is no NaN"
+)]
 fn widest<S: Simd>(vector: Wide3<S>) -> f32x8<S> {
-    max(max(vector.x.abs(), vector.y.abs()), vector.z.abs())
+    vector.x.abs().max(vector.y.abs()).max(vector.z.abs())
 }
