@@ -50,6 +50,25 @@ fn maccormack_makes_no_new_extremes_and_smears_a_sharp_blob_less_than_first_orde
     assert!(first.2 < 0.05 && second.2 < 0.2, "{first:?} {second:?}");
 }
 
+/// The figures are those of the same schemes in plain `NumPy`, in `f64`.
+#[test]
+fn maccormack_leaves_half_the_haze_of_first_order_and_ends_nearer_the_true_blob() {
+    for (advection, haze, error) in [
+        (Advection::SemiLagrangian, 5047.0, 1.284),
+        (Advection::MacCormack, 2656.0, 0.984),
+    ] {
+        let (mut smoke, field) = in_wind([52, 42, 32], [2.0, 1.2, -0.6], advection);
+        set_field(&mut smoke, field, cube(DVec3::new(1.0, 1.0, 2.2)));
+        (0..50).for_each(|_| smoke.step(0.02).unwrap());
+        let (values, truth) = (values(&smoke, field), cube(DVec3::new(3.0, 2.2, 1.6)));
+        let hazy = values.iter().filter(|it| (0.01..0.9).contains(*it));
+        assert_near(hazy.count() as f64 / haze, 1.0, 0.01);
+        let errors = (indices([52, 42, 32]).zip(&values))
+            .map(|(index, value)| (value - truth(center(&smoke, index))).abs());
+        assert_near(errors.sum::<f32>() / 512.0, error, 0.01);
+    }
+}
+
 /// The cube's figures are those of the same schemes in plain `NumPy`, in `f64`. With the other published limiter,
 /// which falls back on first order, that gains 17%. With none it gains nothing, and overshoots by 69%.
 #[test]

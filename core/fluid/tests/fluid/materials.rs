@@ -149,10 +149,14 @@ fn in_one_simulation_light_jelly_floats_and_sand_sinks() {
         material
     });
     run(&mut matter, 240);
-    let [jelly, sand] = lumps.map(|material| {
+    let [(jelly, _), (sand, lowest)] = lumps.map(|material| {
         let mut lump = matter.clone();
         lump.retain(|it| it.material() == material);
-        mean(&lump, Particle::position).y
+        let depths = lump.particles().iter().map(|it| -it.position().y);
+        (mean(&lump, Particle::position).y, -highest(depths))
     });
-    assert!(jelly > 0.35 && sand < 0.1, "{jelly} {sand}");
+    // The lump of sand stays whole, and lands on the water that shares its nodes: a cell and a half at most.
+    let film = 1.5 * 0.025;
+    assert!(f64::from(lowest) < film, "{lowest}");
+    assert!(jelly > 0.35 && sand < 0.075 + film, "{jelly} {sand}");
 }

@@ -68,14 +68,14 @@ fn pour((mut heap, sand): (Matter, MaterialId), spout_radius: f32, cells: f32) -
 
 #[test]
 fn a_poured_ridge_of_sand_settles_at_its_friction_angle() {
-    for angle in [20.0, 28.0, 35.0, 39.0, 42.0] {
+    for angle in [20.0, 28.0, 35.0, 38.0, 42.0] {
         assert_near(pour(yard(1, angle), 2.0, 360.0), angle, 5.0);
     }
 }
 
 #[test]
 fn a_poured_cone_of_sand_settles_at_its_friction_angle() {
-    for angle in [20.0, 42.0] {
+    for angle in [20.0, 38.0, 42.0] {
         assert_near(pour(yard(64, angle), 3.0, 1360.0), angle, 5.0);
     }
 }
