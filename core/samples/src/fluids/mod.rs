@@ -97,7 +97,7 @@ impl FluidSample {
         },
         Self {
             name: "sand",
-            description: "Sand pours over a ball into a heap",
+            description: "Sand pours into a heap against a ball",
             ticks: 180,
             build: scenes::sand,
         },
