@@ -183,15 +183,3 @@ fn a_file_opens_with_a_catalog_that_has_grown_and_names_what_another_lacks() {
         Err(Error::File(_))
     ));
 }
-
-#[test]
-fn write_kept() {
-    let mut world = calls::world();
-    run(&mut world, 10);
-    std::fs::write("tests/entities/kept/world_v1.bin", world.save().unwrap()).unwrap();
-    std::fs::write(
-        "tests/entities/kept/template_v1.bin",
-        CATALOG.template("family").unwrap().save().unwrap(),
-    )
-    .unwrap();
-}
