@@ -5,11 +5,13 @@ mod colliders;
 mod material;
 mod nodes;
 mod particle;
+mod sand;
 mod saved;
 mod settings;
 mod sources;
 mod step;
 mod stress;
+mod tiles;
 mod transfer;
 
 use alloc::vec::Vec;
