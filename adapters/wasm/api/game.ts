@@ -128,7 +128,7 @@ export class GameClient extends Owned<RawGame> {
     this.raw.act(true);
   }
 
-  /** All that is to be drawn, in the rows of `World.colliders`. */
+  /** All that is to be drawn, in the rows of `World.colliders`. Things of one kind share a body, but for the player. */
   colliders(): Rows {
     return this.#colliders.fill(this.runtime, this.raw.colliders());
   }

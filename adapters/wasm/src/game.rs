@@ -7,13 +7,14 @@ use serde_json::json;
 use sinew_link::{ClientConfig, ClientState, Reason};
 use sinew_replicate::{Client, ClientEvent, Fault, NetId};
 use sinew_samples::game::{Caught, Controls, Game, Level, Match, Senses, Thing, Throw, Use};
-use sinew_wasm_physics::{Numbers, Result, number, parse_verbatim, reply};
-use sinew_wasm_physics::{write_colliders, write_triangles};
+use sinew_wasm_physics::write_triangles;
+use sinew_wasm_physics::{Numbers, Result, parse_verbatim, reply};
 use sinew_web::{BrowserDialer, Clock, Monitor};
 use sinew_world::World;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::audio::RawAudio;
+use crate::puppets::Puppets;
 
 /// What a server's `/join` gives, with only the transports to try, at whole URLs.
 #[derive(Deserialize)]
@@ -33,6 +34,7 @@ pub struct RawGame {
     client: Client<Match>,
     link: sinew_link::Client<BrowserDialer>,
     senses: Senses,
+    puppets: Puppets,
     monitor: Monitor,
     clock: Clock,
     last_frame: Duration,
@@ -96,6 +98,7 @@ impl RawGame {
                 Game::start(&level),
             )?,
             senses: Senses::new(audio.controller())?,
+            puppets: Puppets::new(&level)?,
             clock,
             last_frame: Duration::ZERO,
             resumes: 0,
@@ -169,7 +172,10 @@ impl RawGame {
     pub fn things(&self) -> usize {
         let (world, own) = (self.world(), self.player().map(Into::into));
         let rows = world.all::<Thing>().filter_map(|(entity, &thing)| {
-            let (body, caught) = (number(world.body(entity)?), world.get::<Caught>(entity));
+            let (body, caught) = (
+                self.puppets.body(world, entity, own)?,
+                world.get::<Caught>(entity),
+            );
             let about = (
                 thing as u8,
                 Some(entity) == own,
@@ -188,20 +194,18 @@ impl RawGame {
     }
 
     pub fn colliders(&self) -> usize {
-        let physics = self.world().physics();
         reply(|out| {
-            physics
-                .bodies()
-                .for_each(|it| write_colliders(out, physics, it, &it.pose()));
+            self.puppets
+                .write(out, self.world(), self.player().map(Into::into))
         })
     }
 
     pub fn triangles(&self, body: f64, collider: f64, as_materials: bool) -> Result<usize> {
-        write_triangles(self.world().physics(), body, collider, as_materials)
+        write_triangles(&self.puppets.world, body, collider, as_materials)
     }
 
     pub fn clearance(&self, numbers: &[f64]) -> Result<Option<f32>> {
-        let (mut it, physics) = (Numbers(numbers), self.world().physics());
+        let (mut it, physics) = (Numbers(numbers), self.client.simulation().world().physics());
         let hit = physics
             .query()
             .fixed_only()

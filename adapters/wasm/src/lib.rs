@@ -14,5 +14,6 @@ mod ids;
 mod navigation;
 mod party;
 mod planning;
+mod puppets;
 mod rays;
 mod samples;

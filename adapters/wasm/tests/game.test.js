@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { bind, compile } from "../scripts/rust.js";
-import { figure, launch, openPage, until } from "./support/browser.js";
+import { assertDrawn, figure, launch, openPage, until } from "./support/browser.js";
 import { SINEW } from "./support/native.js";
 
 const browser = await launch();
@@ -79,6 +79,7 @@ for (const [transport, label] of [
     const players = `players{transport="${label}"}`;
     await playing(page);
     await walk(page, "w", -1);
+    await assertDrawn(page, { x: 220, y: 60, width: 260, height: 70 });
     await until(async () => (await metric(server, players)) === 1);
 
     const before = Number(await figure(page, "Resumes"));

@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { init } from "sinew";
 import { listSamples } from "sinew/samples";
 
-import { figure, launch, openPage, serveFolder, until } from "./support/browser.js";
+import { assertDrawn, figure, launch, openPage, serveFolder, until } from "./support/browser.js";
 import { nativeHash } from "./support/native.js";
 import { near } from "./support/near.js";
 
@@ -53,9 +53,7 @@ test("every sample runs and draws its overlays with no error, and the physics gi
       assert.equal(await page.textContent("#message-text"), "");
       assert.deepEqual(page.errors.splice(0), []);
       assert.match(await figure(page, "Step"), /ms/);
-      // A picture of nothing packs into a few hundred bytes.
-      const picture = await page.screenshot({ clip: { x: 260, y: 110, width: 260, height: 220 } });
-      assert.ok(picture.length > 4000, `${picture.length} bytes`);
+      await assertDrawn(page, { x: 260, y: 110, width: 260, height: 220 });
       if (native.includes(name)) assert.equal(await figure(page, "Hash"), nativeHash(name, 90));
     });
   }

@@ -1,5 +1,6 @@
 // Headless Chromium, and pages that note their errors.
 
+import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after } from "node:test";
@@ -57,6 +58,12 @@ export async function until(ask) {
     if (answer) return answer;
   }
   throw new Error(`it never became true: ${ask}`);
+}
+
+/** Asserts that there is a picture in a part of the page: a plain colour packs into far fewer bytes. */
+export async function assertDrawn(page, clip) {
+  const { length } = await page.screenshot({ clip });
+  assert.ok(length > (clip.width * clip.height) / 14, `${length} bytes`);
 }
 
 /** One of the figures in the playground's panel. */

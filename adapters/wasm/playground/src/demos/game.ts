@@ -5,7 +5,7 @@ import * as THREE from "three";
 
 import { at, type Context, type Demo } from "../demo.js";
 import { ColliderView } from "../view/colliders.js";
-import { colorOf, triangleGeometry } from "../view/looks.js";
+import { colorOf, ground, triangleGeometry } from "../view/looks.js";
 import { VolumeView } from "../view/volume.js";
 
 const TRANSPORTS: Record<Transport, string> = {
@@ -82,7 +82,7 @@ const place = (position: Vec3 | undefined): string => position?.map((it) => it.t
 export const game: Demo = {
   name: "game",
   part: "Multiplayer",
-  about: "The sample game, on a native server. Start one with `sinew serve`, built with the feature tls, and join it.",
+  about: "The sample game, on a native server. Start one with “sinew serve”, built with the feature tls, and join it.",
   start({ stage, panel, keys, parameters, own, tell }) {
     // Vite's own server is not the game's.
     const usual = import.meta.env.DEV ? "http://127.0.0.1:7460" : new URL(".", location.href).href;
@@ -134,6 +134,7 @@ export const game: Demo = {
     keys.on("KeyE", () => session?.client.use());
     keys.on("KeyF", () => session?.client.throwLoad());
     stage.look([0, 1.6, 0], 11, 0, 0.35);
+    const floor = stage.add(ground());
 
     return {
       isLive: true,
@@ -151,7 +152,10 @@ export const game: Demo = {
         tell(`The game has ended: ${status.cause ?? ""}.`);
         leave();
       },
-      draw: () => session?.sight.update(),
+      draw() {
+        floor.visible = !session;
+        session?.sight.update();
+      },
       figures: () => ({
         State: status?.state ?? "not joined",
         ...(status && {
