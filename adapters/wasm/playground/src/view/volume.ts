@@ -62,9 +62,9 @@ export class VolumeView extends THREE.Mesh<THREE.BufferGeometry, THREE.ShaderMat
     );
     this.material.uniforms.least = { value: this.position };
     // Its front lets walls hide it. From inside, there is only its back.
-    this.onBeforeRender = (_renderer, _scene, { position, near }) => {
+    this.onBeforeRender = (_renderer, _scene, { position }) => {
       const isInside =
-        new THREE.Box3(this.position.clone(), this.position.clone().add(size)).distanceToPoint(position) < 2 * near;
+        new THREE.Box3(this.position.clone(), this.position.clone().add(size)).distanceToPoint(position) < 0.3;
       Object.assign(this.material, { side: isInside ? THREE.BackSide : THREE.FrontSide, depthTest: !isInside });
     };
     [this.#bytes, this.#texture] = [bytes, texture];
