@@ -257,7 +257,7 @@ impl RemoteMixer {
                 Call::Create(creation) => twin.push(Order::Create(creation)),
                 Call::Recall(voice, timeline) => twin.push(Order::Recall(voice, timeline)),
                 Call::Samples(slot, page, samples) => {
-                    twin.push(Order::Samples(slot, page, samples))
+                    twin.push(Order::Samples(slot, page, samples));
                 }
                 Call::Survey(voices) => {
                     twin.push(Order::Survey(

@@ -112,7 +112,7 @@ impl Controller {
     pub fn load_sound(&mut self, name: &str, sound: Sound) -> Result<(), Error> {
         let source = SoundSlot::Loaded(Box::new(Source::new(sound.clone())));
         let slot = self.set_sound(name, State::Loaded(sound.clone()), source)?;
-        self.tell(|| Call::load(name, &sound));
+        self.tell(move || Call::load(name, &sound));
         self.want_page(slot, 0);
         Ok(())
     }
