@@ -196,7 +196,7 @@ impl RawGame {
     pub fn colliders(&self) -> usize {
         reply(|out| {
             self.puppets
-                .write(out, self.world(), self.player().map(Into::into))
+                .write(out, self.world(), self.player().map(Into::into));
         })
     }
 
