@@ -69,7 +69,11 @@ impl Mover<'_> {
             return false;
         }
         let (state, graph) = (self.state, &self.state.graph);
-        let (mut presses, mut is_wedged) = (false, false);
+        // After a correction, its contacts' forces are those of where it was. A step will find the true ones.
+        let is_edited = state
+            .colliders_of(body)
+            .any(|it| state.edited.0.contains(&it.fat_bounds));
+        let (mut presses, mut is_wedged) = (is_edited, false);
         for (pair, other) in state.colliders_of(body).flat_map(|it| graph.pairs_of(it)) {
             let other = &state.bodies[other];
             for contact in graph.contacts_of(pair).map(|slot| &graph.contacts[slot]) {

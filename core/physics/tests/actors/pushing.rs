@@ -207,3 +207,44 @@ fn a_car_knocks_it_along_and_does_not_pass_through_it() {
     });
     assert!(end.z > 10.0);
 }
+
+#[test]
+fn a_correction_that_leans_a_body_on_it_does_not_drive_it_off() {
+    let leaning = |start: f64| {
+        let slab = crate_of(25.0, start)
+            .with_gravity_scale(0.0)
+            .with_position([start, 1.0, 0.0]);
+        let mut stage = Stage::new(
+            &[
+                slab,
+                BodyDef::fixed().with_position([0.0, 1.0, 0.0]),
+                floor(),
+            ],
+            &walker([0.0; 3]),
+        );
+        let spring = sinew_physics::JointDef::slider([[0.0; 3]; 2], [[1.0, 0.0, 0.0]; 2])
+            .with_spring(0.0, 0.15, 1.0);
+        stage
+            .world
+            .add_joint([stage.bodies[1], stage.bodies[0]], &spring)
+            .unwrap();
+        stage
+    };
+    let (mut server, mut client) = (leaning(0.85), leaning(0.83));
+    server.run(240);
+    client.run(1);
+    assert!(server.body(0).is_asleep());
+    for id in [server.id, server.bodies[0]] {
+        client
+            .world
+            .set_body_state(id, &server.world.body_state(id).unwrap())
+            .unwrap();
+    }
+    client.run(60);
+    assert!(
+        client.at().distance(server.at()) < 0.001,
+        "{} is not {}",
+        client.at(),
+        server.at()
+    );
+}
