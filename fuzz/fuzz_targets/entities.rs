@@ -19,7 +19,9 @@ fn play(world: &mut World, bytes: &[u8], is_sound: bool) {
     let mut bytes = bytes.iter().take(4_000);
     while bytes.len() > 0 {
         let before = world.hash();
-        let result = calls::call(world, &mut |bound| u32::from(*bytes.next().unwrap_or(&0)) % bound);
+        let result = calls::call(world, &mut |bound| {
+            u32::from(*bytes.next().unwrap_or(&0)) % bound
+        });
         if is_sound {
             assert!(result.is_ok() || world.hash() == before, "{result:?}");
             world.validate().unwrap();
@@ -29,7 +31,9 @@ fn play(world: &mut World, bytes: &[u8], is_sound: bool) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Some((&which, bytes)) = bytes.split_first() else { return };
+    let Some((&which, bytes)) = bytes.split_first() else {
+        return;
+    };
     let (edits, rest) = bytes.split_at(bytes.len().min(3 * usize::from(which / 16)));
     match which % 3 {
         0 => play(&mut calls::world(), bytes, true),
@@ -41,10 +45,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             }
         }
         _ => {
-            for template in files(TEMPLATE, KEPT_TEMPLATE, edits).iter().flat_map(|it| Template::load(it)) {
+            for template in files(TEMPLATE, KEPT_TEMPLATE, edits)
+                .iter()
+                .flat_map(|it| Template::load(it))
+            {
                 let mut world = calls::world();
                 let before = world.hash();
-                assert!(world.spawn_template(&template, Pose::IDENTITY).is_ok() || world.hash() == before);
+                assert!(
+                    world.spawn_template(&template, Pose::IDENTITY).is_ok()
+                        || world.hash() == before
+                );
                 play(&mut world, rest, true);
             }
         }

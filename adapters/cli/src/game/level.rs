@@ -28,14 +28,14 @@ pub fn load_level_and_inputs(path: Option<&Path>) -> anyhow::Result<(Level, Vec<
         .warnings()
         .iter()
         .for_each(|it| complain("warning", &Printable(it)));
-    let level = plan(layout).and_then(|plan| Ok(Level::new(plan, &Serial)?));
+    let level = plan(&layout).and_then(|plan| Ok(Level::new(plan, &Serial)?));
     Ok((
         level.with_context(|| path.display().to_string())?,
         loader.paths().into(),
     ))
 }
 
-fn plan(layout: Layout) -> anyhow::Result<Plan> {
+fn plan(layout: &Layout) -> anyhow::Result<Plan> {
     let (physics, contents) = LoadedScene::from(layout.clone()).to_world(&Serial)?;
     let (fixed, body) = layout
         .fixed()

@@ -117,13 +117,15 @@ impl Table {
         for Guest { client, link, bot } in &mut self.guests {
             client.update(link, self.now);
             while let Some(event) = client.next_event() {
-                senses.iter_mut().for_each(|senses| senses.take(&event));
+                if let Some(senses) = &mut senses {
+                    senses.take(&event);
+                }
             }
             senses = None;
             if is_playing {
-                bot.play(client)
+                bot.play(client);
             } else {
-                Bot::rest(client)
+                Bot::rest(client);
             }
         }
     }

@@ -70,6 +70,27 @@ struct Stopwatch {
     totals: BTreeMap<Stage, Duration>,
 }
 
+fn time_stages(troupe: &mut Troupe) -> Arc<Mutex<Stopwatch>> {
+    let watch = Arc::new(Mutex::new(Stopwatch {
+        last: (Stage::End, Instant::now()),
+        totals: BTreeMap::new(),
+    }));
+    let shared = watch.clone();
+    troupe
+        .party
+        .server
+        .simulation_mut()
+        .set_watch(move |stage| {
+            let (mut watch, now) = (
+                shared.lock().unwrap_or_else(PoisonError::into_inner),
+                Instant::now(),
+            );
+            let (last, since) = std::mem::replace(&mut watch.last, (stage, now));
+            *watch.totals.entry(last).or_default() += now - since;
+        });
+    watch
+}
+
 fn resident_mib() -> Option<f64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     let kib: f64 = status
@@ -173,23 +194,7 @@ pub fn soak(arguments: &Soak) -> anyhow::Result<Report> {
         (arguments.rtt_ms, arguments.loss),
     )?;
     (0..arguments.bots).try_for_each(|id| troupe.join(id))?;
-    let watch = Arc::new(Mutex::new(Stopwatch {
-        last: (Stage::End, Instant::now()),
-        totals: BTreeMap::new(),
-    }));
-    let shared = watch.clone();
-    troupe
-        .party
-        .server
-        .simulation_mut()
-        .set_watch(move |stage| {
-            let (mut watch, now) = (
-                shared.lock().unwrap_or_else(PoisonError::into_inner),
-                Instant::now(),
-            );
-            let (last, since) = std::mem::replace(&mut watch.last, (stage, now));
-            *watch.totals.entry(last).or_default() += now - since;
-        });
+    let watch = time_stages(&mut troupe);
 
     let (ticks, mut random, mut hung) = (
         arguments.seconds * 60,

@@ -65,9 +65,9 @@ impl Troupe {
             guest.client.update(&mut guest.link, self.party.now);
             while guest.client.next_event().is_some() {}
             if is_playing {
-                bot.play(&mut guest.client)
+                bot.play(&mut guest.client);
             } else {
-                Bot::rest(&mut guest.client)
+                Bot::rest(&mut guest.client);
             }
         }
     }

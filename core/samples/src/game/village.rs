@@ -68,7 +68,7 @@ impl Site {
         ];
         for (across, up, along) in walls {
             self.build(Stuff::Stone, |it| {
-                it.block(across.map(|it| x + it), up, along.map(|it| z + it))
+                it.block(across.map(|it| x + it), up, along.map(|it| z + it));
             });
         }
         let gable = [[-4.5, 3.0], [4.5, 3.0], [0.0, 5.2]]
@@ -108,7 +108,9 @@ pub fn plan() -> Result<Plan, Error> {
             false => Stuff::Grass,
         }
     });
-    HOUSES.into_iter().for_each(|house| site.house(house));
+    for house in HOUSES {
+        site.house(house);
+    }
     site.build(Stuff::Metal, |it| {
         it.ramp(
             Vec3::new(28.0, 0.0, 8.0),
@@ -125,7 +127,7 @@ pub fn plan() -> Result<Plan, Error> {
     });
     for x in [-14.0, -7.0, 7.0, 14.0] {
         site.build(Stuff::Stone, |it| {
-            it.column(Vec3::new(x, 0.0, 11.0), 0.4, 3.5)
+            it.column(Vec3::new(x, 0.0, 11.0), 0.4, 3.5);
         });
     }
     for [x, z] in [

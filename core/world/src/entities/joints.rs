@@ -27,7 +27,10 @@ impl World {
             .iter()
             .flat_map(|it| it.0)
             .try_for_each(|end| self.record(end).map(drop))?;
-        self.tie(entity, joint.map(|(ends, &def)| Joint { ends, def }))
+        self.tie(
+            entity,
+            joint.map(|(ends, &def)| Joint { ends, def }).as_ref(),
+        )
     }
 
     /// An entity's joint, while that is in physics.
@@ -68,7 +71,7 @@ impl World {
     }
 
     /// The ends need not be there yet: a client may be given a joint first.
-    pub(crate) fn tie(&mut self, entity: Entity, joint: Option<Joint>) -> Result<(), Error> {
+    pub(crate) fn tie(&mut self, entity: Entity, joint: Option<&Joint>) -> Result<(), Error> {
         if !self.keeps(entity, Parts::PHYSICS)? {
             return Ok(());
         }
@@ -91,7 +94,7 @@ impl World {
                 .ends
                 .iter()
                 .for_each(|end| self.state.ledger.ties.set(end.id, entity.id, ()));
-            self.state.defs.joints.set(entity.id, joint);
+            self.state.defs.joints.set(entity.id, *joint);
             self.make_joint(entity);
         }
         Ok(())

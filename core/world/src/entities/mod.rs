@@ -19,6 +19,7 @@ mod news;
 mod occluders;
 mod players;
 mod poses;
+mod resting;
 mod saved;
 mod setup;
 mod spawning;
@@ -203,7 +204,7 @@ impl World {
                     column(&world.state.ledger)
                         .ids()
                         .filter_map(|id| world.holder(id)),
-                )
+                );
             },
             visit,
         );

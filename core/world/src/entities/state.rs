@@ -14,13 +14,13 @@ use sinew_physics::ColliderDef;
 use sinew_state::{StateHasher, reusing_clone};
 
 use super::attachments::{Bond, Relation};
-use super::bodies::Rest;
 use super::cells::Ground;
 use super::colliders::Mount;
 use super::components::Stores;
 use super::emitters::Cue;
 use super::fluids::Twins;
 use super::joints::Joint;
+use super::resting::Rest;
 use super::storage::{Column, Lists, Table};
 use super::walkers::{Stander, Walker};
 use super::{Catalog, Entity, Event, Kind, Label, Mind, Parts, Physique, Presence, World};
@@ -255,7 +255,9 @@ impl World {
         } = defs;
         let of = |hashes: &[u64]| {
             let mut hasher = StateHasher::new();
-            hashes.iter().for_each(|&hash| hasher.write(hash));
+            for &hash in hashes {
+                hasher.write(hash);
+            }
             hasher
         };
         let mut entities = of(&[bodies.hash(), colliders.hash(), joints.hash(), cells.hash()]);

@@ -257,8 +257,9 @@ impl<'de, K: Copy + Ord + Deserialize<'de>, T: Copy + Deserialize<'de>> Deserial
                 "a list is out of order, or an id out of range",
             ));
         }
-        rows.into_iter()
-            .for_each(|(id, key, value)| lists.set(id, key, value));
+        for (id, key, value) in rows {
+            lists.set(id, key, value);
+        }
         Ok(lists)
     }
 }

@@ -132,7 +132,7 @@ impl World {
                         .broken()
                         .iter()
                         .map(|it| Entity::of(it.joint)),
-                )
+                );
             },
             |world, joint| {
                 world.untie(joint);
@@ -151,7 +151,7 @@ impl World {
                         .moved()
                         .iter()
                         .filter_map(|&it| world.entity_of_body(it)),
-                )
+                );
             },
             |world, entity| {
                 let Some(&body) = world
@@ -171,7 +171,7 @@ impl World {
         if self.runs(Parts::SOUND) {
             let mut touches = core::mem::take(&mut self.news.touches);
             crate::sound::touches(&self.physics, seconds, |body, touch| {
-                touches.push((self.entity_of_body(body), touch))
+                touches.push((self.entity_of_body(body), touch));
             });
             self.news.touches = touches;
         }

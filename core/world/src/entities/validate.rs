@@ -5,7 +5,7 @@ use alloc::collections::BTreeSet;
 use sinew_math::{Pose, Rotation, Transform};
 
 use super::error::{checked_offset, checked_pose};
-use super::state::{Definitions, Ledger};
+use super::state::Ledger;
 use super::{Entity, Error, MAX_DEPTH, MAX_EVENTS, MAX_WAITING, World};
 
 fn require(holds: bool, otherwise: &'static str) -> Result<(), Error> {
@@ -32,54 +32,73 @@ impl World {
     ///
     /// What is wrong: a damaged file, something added or removed behind the world's back, or a bug here.
     pub fn validate(&self) -> Result<(), Error> {
-        self.validate_records()?;
+        self.validate_values()?;
+        self.validate_owners()?;
         self.validate_families()?;
         self.validate_parts()?;
         Ok(self.physics.validate()?)
     }
 
-    fn validate_records(&self) -> Result<(), Error> {
-        let Ledger {
-            tick,
-            seconds,
-            stride,
-            parts: _,
-            window: _,
-            level: _,
-            has_new_ground: _,
-            records,
-            foci,
-            sockets,
-            bonds,
-            children: _,
-            waiting,
-            rests,
-            mounts,
-            ties: _,
-            minds,
-            walkers,
-            standers,
-            cues,
-            shades,
-            twins,
-            placers,
-            mail,
-            reports: _,
-        } = &self.state.ledger;
-        let Definitions {
-            bodies,
-            colliders,
-            joints,
-            emitters,
-            rules,
-            occluders,
-            obstacles,
-            cells: _,
-        } = &self.state.defs;
+    fn validate_values(&self) -> Result<(), Error> {
+        let (ledger, defs) = (&self.state.ledger, &self.state.defs);
+        let is_timely = |seconds: f64| (0.0..1e15).contains(&seconds);
         require(
-            *tick < 1 << 62 && (0.0..1e15).contains(seconds) && (0.0..=1.0).contains(stride),
+            ledger.tick < 1 << 62
+                && is_timely(ledger.seconds)
+                && (0.0..=1.0).contains(&ledger.stride),
             "its time is out of range",
         )?;
+        require(
+            ledger
+                .records
+                .iter()
+                .all(|(_, it)| is_pose(it.pose) && is_pose(it.before)),
+            "a pose is out of range",
+        )?;
+        require(
+            ledger.waiting.len() <= MAX_WAITING && ledger.mail.len() <= MAX_EVENTS,
+            "too much waits",
+        )?;
+        let offsets = ledger
+            .sockets
+            .rows()
+            .map(|it| it.2)
+            .chain(ledger.bonds.iter().map(|it| it.1.offset));
+        require(
+            offsets
+                .chain(ledger.waiting.iter().map(|it| it.offset))
+                .all(is_offset),
+            "an offset is out of range",
+        )?;
+        let is_slow = |it: sinew_math::Vec3| it.length() <= 2.0 * sinew_physics::limits::MAX_SPEED;
+        require(
+            ledger
+                .rests
+                .iter()
+                .all(|(_, it)| is_slow(it.velocity) && is_slow(it.spin)),
+            "a velocity is out of range",
+        )?;
+        let mut starts = ledger.cues.rows().filter_map(|it| it.2.began);
+        require(
+            starts.all(|began| is_timely(ledger.seconds - began)),
+            "a track's place is out of range",
+        )?;
+        let tracks = defs.emitters.iter().map(|it| it.1.tracks.len());
+        require(
+            ledger.cues.rows().count() == tracks.sum(),
+            "a track has no cue",
+        )?;
+        require(
+            defs.rules.keys().zip(0..).all(|(key, place)| key == place),
+            "a rule is out of order",
+        )?;
+        defs.emitters.iter().try_for_each(|it| it.1.check())?;
+        defs.rules.iter().try_for_each(|it| it.1.check())?;
+        Ok(ledger.placers.iter().try_for_each(|it| it.1.check())?)
+    }
+
+    fn validate_owners(&self) -> Result<(), Error> {
+        let (ledger, defs) = (&self.state.ledger, &self.state.defs);
         require(
             self.state
                 .names
@@ -88,84 +107,21 @@ impl World {
                 .eq(self.entities()),
             "its ids are not its entities'",
         )?;
+        let mut ids = (ledger.foci.ids().chain(ledger.bonds.ids()))
+            .chain(ledger.rests.ids().chain(ledger.mounts.ids()))
+            .chain(ledger.minds.ids().chain(ledger.placers.ids()))
+            .chain(ledger.walkers.ids().chain(ledger.standers.ids()))
+            .chain(ledger.shades.ids().chain(ledger.twins.ids()))
+            .chain(ledger.sockets.rows().map(|it| it.0))
+            .chain(ledger.cues.rows().map(|it| it.0))
+            .chain(defs.bodies.keys().chain(defs.colliders.keys()))
+            .chain(defs.joints.keys().chain(defs.emitters.keys()))
+            .chain(defs.occluders.keys().chain(defs.obstacles.keys()))
+            .chain(self.state.stores.0.iter().flat_map(|it| it.holders()));
         require(
-            records
-                .iter()
-                .all(|(_, it)| is_pose(it.pose) && is_pose(it.before)),
-            "a pose is out of range",
-        )?;
-        require(
-            waiting.len() <= MAX_WAITING && mail.len() <= MAX_EVENTS,
-            "too much waits",
-        )?;
-        let offsets = sockets
-            .rows()
-            .map(|it| it.2)
-            .chain(bonds.iter().map(|it| it.1.offset));
-        require(
-            offsets
-                .chain(waiting.iter().map(|it| it.offset))
-                .all(is_offset),
-            "an offset is out of range",
-        )?;
-
-        let mut ids = (foci
-            .ids()
-            .chain(bonds.ids())
-            .chain(rests.ids())
-            .chain(mounts.ids())
-            .chain(minds.ids()))
-        .chain(
-            walkers
-                .ids()
-                .chain(standers.ids())
-                .chain(shades.ids())
-                .chain(twins.ids())
-                .chain(placers.ids()),
-        )
-        .chain(
-            sockets
-                .rows()
-                .map(|it| it.0)
-                .chain(cues.rows().map(|it| it.0)),
-        )
-        .chain(
-            bodies
-                .keys()
-                .chain(colliders.keys())
-                .chain(joints.keys())
-                .chain(emitters.keys()),
-        )
-        .chain(occluders.keys().chain(obstacles.keys()))
-        .chain(self.state.stores.0.iter().flat_map(|it| it.holders()));
-        require(
-            ids.all(|id| records.get(id).is_some()),
+            ids.all(|id| ledger.records.get(id).is_some()),
             "a component has no entity",
-        )?;
-
-        let is_slow = |it: sinew_math::Vec3| it.length() <= 2.0 * sinew_physics::limits::MAX_SPEED;
-        require(
-            rests
-                .iter()
-                .all(|(_, it)| is_slow(it.velocity) && is_slow(it.spin)),
-            "a velocity is out of range",
-        )?;
-        let is_timely = |began: f64| (0.0..1e15).contains(&(seconds - began));
-        require(
-            cues.rows().all(|it| it.2.began.is_none_or(is_timely)),
-            "a track's place is out of range",
-        )?;
-        require(
-            cues.rows().count() == emitters.iter().map(|it| it.1.tracks.len()).sum::<usize>(),
-            "a track has no cue",
-        )?;
-        require(
-            rules.keys().zip(0..).all(|(key, place)| key == place),
-            "a rule is out of order",
-        )?;
-        emitters.iter().try_for_each(|it| it.1.check())?;
-        rules.iter().try_for_each(|it| it.1.check())?;
-        Ok(placers.iter().try_for_each(|it| it.1.check())?)
+        )
     }
 
     fn validate_families(&self) -> Result<(), Error> {

@@ -106,7 +106,7 @@ impl<R: Rules> Networked<R> {
                 (Some(Ok(())), Some(Poll::Ready(Ok(cell)))) => world.take_cell(key, Ok(cell)),
                 // In a replay.
                 (Some(Ok(())), _) => {
-                    world.take_cell(key, source.wait(key).as_ref().map_err(|&fault| fault))
+                    world.take_cell(key, source.wait(key).as_ref().map_err(|&fault| fault));
                 }
             }
         }

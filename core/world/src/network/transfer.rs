@@ -273,5 +273,5 @@ fn write_joint(world: &mut World, entity: Entity, reader: &StateReader<'_>) -> R
     if joint.map(|it| it.ends) == world.joint_ends(entity) && !reader.differs::<Tie>() {
         return Ok(());
     }
-    world.tie(entity, joint)
+    world.tie(entity, joint.as_ref())
 }

@@ -86,7 +86,7 @@ impl View {
         match world.pose(entity)? {
             old if old == body.pose() => {}
             old if old.position.distance_squared(body.pose().position) > JUMP * JUMP => {
-                world.set_pose(entity, body.pose())?
+                world.set_pose(entity, body.pose())?;
             }
             _ => world.move_to(entity, body.pose())?,
         }

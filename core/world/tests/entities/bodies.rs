@@ -60,7 +60,7 @@ fn a_collider_leaves_nothing_after_its_owner_is_reparented_made_static_or_remove
         |world, [root, ..]| {
             world
                 .set_body(root, Some(&BodyDef::kinematic().into()))
-                .unwrap()
+                .unwrap();
         },
     ];
     for (change, despawns) in changes.into_iter().flat_map(|it| [(it, false), (it, true)]) {

@@ -200,9 +200,9 @@ pub fn call(world: &mut World, pick: &mut dyn FnMut(u32) -> u32) -> Result<(), E
         16 => world.load_cell(key, &cell(key)),
         17 => {
             if pick(2) == 0 {
-                world.unload_cell(key)
+                world.unload_cell(key);
             } else {
-                world.fail_cell(key, CellFault::Missing)
+                world.fail_cell(key, CellFault::Missing);
             }
             Ok(())
         }

@@ -126,7 +126,9 @@ fn cells_follow_each_focus_and_leave_nothing_in_any_part() {
         ([12; 4], Ok(Presence::Waiting))
     );
     assert_near(at(&world, left), [-50.0, 0.5, -50.0], 0.01);
-    foci.into_iter().for_each(|it| world.despawn(it).unwrap());
+    for it in foci {
+        world.despawn(it).unwrap();
+    }
     disk.run(&mut world, 1);
     assert_eq!(counts(&world), [0; 4]);
 }

@@ -331,7 +331,7 @@ fn cells_joins_drops_and_forced_positions_are_recorded_and_replay_to_the_same_ha
     let (recording, mut counts) = (table.0.server.recording().unwrap(), Vec::new());
     let replayed = recording
         .replay(Game::start(&VILLAGE), |_, game| {
-            counts.push(game.world().cells().count())
+            counts.push(game.world().cells().count());
         })
         .unwrap();
     assert_eq!(

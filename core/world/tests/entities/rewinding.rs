@@ -110,7 +110,7 @@ fn the_hash_covers_every_kind_of_component() {
 
 #[test]
 fn a_step_a_snapshot_and_a_restore_allocate_nothing_after_their_peak() {
-    let (mut world, mut snapshots) = (calls::world(), [Snapshot::default(), Snapshot::default()]);
+    let (mut world, mut snapshots) = (calls::world(), [(); 2].map(|()| Box::<Snapshot>::default()));
     let walker = world
         .spawn(
             &calls::everything()
@@ -157,9 +157,9 @@ fn a_kept_world_and_a_kept_template_open_whole() {
 fn a_file_opens_with_a_catalog_that_has_grown_and_names_what_another_lacks() {
     let catalog = |names: &[&str]| {
         let mut catalog = Catalog::new();
-        names
-            .iter()
-            .for_each(|name| catalog.add_template(name, EntityDef::default()).unwrap());
+        for name in names {
+            catalog.add_template(name, EntityDef::default()).unwrap();
+        }
         catalog
     };
     let mut world = World::new(sinew_world::Setup::default().with_catalog(catalog(&["rock"])));

@@ -49,7 +49,7 @@ impl Listener {
     /// The left channel's last sample in each of some ticks.
     fn listen(&mut self, world: &mut World, ticks: usize) -> Vec<f32> {
         let tick = |_| {
-            let mut output = [0.0; 2 * RATE as usize / 60];
+            let mut output = vec![0.0; 2 * RATE as usize / 60];
             self.ears
                 .update(world, &mut self.audio, Pose::IDENTITY, STEP)
                 .unwrap();
@@ -92,10 +92,11 @@ fn tracks_that_were_faded_out_or_stopped_are_still_there_saved_and_playable() {
             "{levels:?}"
         );
 
-        for (mut world, mut listener) in [(reloaded(&world), Listener::new()), (world, listener)] {
-            assert!(listener.level(&mut world).abs() < 1e-4);
+        let mut loaded = (reloaded(&world), Listener::new());
+        for (world, listener) in [(&mut loaded.0, &mut loaded.1), (&mut world, &mut listener)] {
+            assert!(listener.level(world).abs() < 1e-4);
             world.start_track(radio, "hum", 0.0).unwrap();
-            assert!((listener.level(&mut world) - full).abs() < 1e-3);
+            assert!((listener.level(world) - full).abs() < 1e-3);
         }
     }
 }
