@@ -3,6 +3,7 @@
 mod acoustics;
 mod fluid;
 mod game;
+mod hosting;
 mod mix;
 mod netsim;
 mod path;
