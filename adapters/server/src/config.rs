@@ -208,7 +208,7 @@ impl Config {
             && self.host.as_deref().is_none_or(|it| it == "localhost")
             && self.websocket_url.is_none()
             && self.http.origins.is_empty();
-        self.guests.unwrap_or(is_local)
+        self.guests.unwrap_or(is_local && self.key.is_none())
     }
 
     /// Checks all that can be, without touching a file or a port.
@@ -230,9 +230,7 @@ impl Config {
                 "no player can dial {address}: set `public` to the address at which they reach the server"
             )));
         }
-        if self.key.is_some() && self.key == self.save.file {
-            return Err(Error::setting("`key` and `save.file` name the same file"));
-        }
+
         if !self.allows_guests() && self.key.is_none() {
             return Err(Error::setting(
                 "nobody could join: set `key` to a file with which to mint tokens, or allow `guests`",

@@ -57,7 +57,7 @@ impl Control {
         self.drain();
     }
 
-    /// From now on, SIGTERM and Ctrl-C drain, a second one stops, and SIGUSR1 saves. The process never
+    /// From now on, SIGTERM and Ctrl-C drain, a second one stops, and SIGUSR1 and SIGHUP save. The process never
     /// gets its default handlers back.
     ///
     /// # Errors
@@ -87,6 +87,7 @@ impl Control {
                 ),
                 (signal(SignalKind::interrupt())?, Self::drain_or_stop),
                 (signal(SignalKind::user_defined1())?, Self::save),
+                (signal(SignalKind::hangup())?, Self::save),
             ]
         };
         #[cfg(windows)]

@@ -83,6 +83,13 @@ impl<S: Simulation> Dedicated<S> {
     /// If a setting, a file or a port is refused. No file that was there has then been changed.
     pub fn start(config: &Config, game: Game<S>) -> Result<Self, Error> {
         config.check()?;
+        if (config.key.as_ref().zip(config.save.file.as_ref()))
+            .is_some_and(|(key, save)| SaveFile::would_use(save, key))
+        {
+            return Err(Error::setting(
+                "`key` and `save.file`, or one that is kept beside it, name the same file",
+            ));
+        }
         let folder = (config.http.files.as_ref()).map(|path| Folder::open(path, config));
         let folder = folder.transpose()?;
         let save = match (&config.save.file, game.saver) {
@@ -126,6 +133,10 @@ impl<S: Simulation> Dedicated<S> {
         let metrics = Arc::new(Mutex::new(Metrics {
             last_tick_at: Some(Instant::now()),
             max_players: config.max_players,
+            saved_at: save
+                .as_ref()
+                .and_then(|(file, _)| file.written_at())
+                .unwrap_or_default(),
             ..Metrics::default()
         }));
         let store = Store::new(config, save, Arc::clone(&metrics), clock.now())?;
@@ -151,6 +162,7 @@ impl<S: Simulation> Dedicated<S> {
             url = http.url,
             transports = names.join(","),
             restored,
+            guests = config.allows_guests(),
             "serving"
         );
         Ok(Self {

@@ -33,7 +33,7 @@ pub struct Arguments {
     /// How many to mint, each for another player
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=16_384))]
     count: u64,
-    /// For how long they can be used, up to a year
+    /// For how long they can be used, up to a year, and only until the server restarts
     #[arg(long, value_name = "S", default_value_t = 600, value_parser = value_parser!(u64).range(1..=366 * 86_400))]
     seconds: u64,
 }

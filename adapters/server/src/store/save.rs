@@ -4,10 +4,11 @@ use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use sinew_state::FileFormat;
 
-use super::files::{beside, replace};
+use super::files::{beside, folder_of, replace};
 use crate::Error;
 
 const FORMAT: FileFormat = FileFormat::new("server's world", *b"SINEWSRV", 1);
@@ -33,9 +34,15 @@ impl SaveFile {
         let lock = (File::options().create(true).append(true))
             .open(beside(&path, "lock"))
             .map_err(|error| Error::writing(&path, error))?;
-        // Where the file system has no locks, it does without.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::file(&path, "another server is using it"));
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                return Err(Error::file(&path, "another server is using it"));
+            }
+            Err(error) => tracing::warn!(
+                error = error.to_string(),
+                "the save cannot be locked against a second server"
+            ),
+            Ok(()) => {}
         }
         Ok(Self {
             path,
@@ -45,10 +52,43 @@ impl SaveFile {
         })
     }
 
+    /// Whether a save at `path` would be written to `other`, by whatever way that is named.
+    pub fn would_use(path: &Path, other: &Path) -> bool {
+        let resolve = |path: &Path| {
+            let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
+            path.canonicalize()
+                .ok()
+                .or_else(in_folder)
+                .unwrap_or_else(|| path.into())
+        };
+        let (path, other) = (resolve(path), resolve(other));
+        path == other
+            || ["part", "previous", "lock"]
+                .iter()
+                .any(|it| beside(&path, it) == other)
+    }
+
+    /// In Unix time.
+    pub fn written_at(&self) -> Option<Duration> {
+        self.path
+            .metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .duration_since(UNIX_EPOCH)
+            .ok()
+    }
+
     /// The game's bytes, if there is a save.
     pub fn read(&self) -> Result<Option<Vec<u8>>, Error> {
         let bytes = match fs::read(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                // A new world's second save would replace the last copy of the old one.
+                let is_new = !beside(&self.path, "previous").exists();
+                return is_new
+                    .then_some(None)
+                    .ok_or_else(|| self.refuse("it is missing"));
+            }
             read => read.map_err(|error| Error::reading(&self.path, error))?,
         };
         let (game, level, state): (String, String, Vec<u8>) = (FORMAT.open(&bytes))
@@ -67,10 +107,12 @@ impl SaveFile {
     /// The error for a save that cannot be used, with what to do about it.
     pub fn refuse(&self, cause: impl Display) -> Error {
         let previous = beside(&self.path, "previous");
-        let mut advice = "Move it away to start anew".to_owned();
-        if previous.exists() {
-            advice = format!("{advice}, or copy {} over it", previous.display());
-        }
+        let advice = if previous.exists() {
+            let previous = previous.display();
+            format!("Move it away to start anew, and {previous} too, or copy {previous} over it")
+        } else {
+            "Move it away to start anew".to_owned()
+        };
         Error::file(&self.path, format_args!("{cause}. {advice}"))
     }
 

@@ -15,6 +15,7 @@ fn an_empty_file_is_a_server_on_loopback_for_guests() {
     let config = load("").unwrap();
     assert_eq!(config.address().to_string(), "127.0.0.1:7460");
     assert!(config.allows_guests() && config.check().is_ok());
+    assert!(!load("key = \"k\"").unwrap().allows_guests());
 }
 
 #[test]
@@ -91,7 +92,7 @@ fn a_server_that_others_can_reach_takes_guests_only_if_told_to() {
         let error = load(line).unwrap().check().unwrap_err().to_string();
         assert!(error.starts_with("nobody could join"), "{line}");
         let config = load(format!("{line}\nkey = \"k\"")).unwrap();
-        assert!(config.check().is_ok() && !config.allows_guests());
+        assert!(config.check().is_ok() && !load(line).unwrap().allows_guests());
         assert!(
             load(format!("{line}\nguests = true"))
                 .unwrap()

@@ -195,3 +195,35 @@ fn a_recording_ends_at_its_limit_and_the_game_goes_on() {
         (70_000, 65_536)
     );
 }
+
+#[test]
+fn a_missing_save_does_not_start_anew_while_the_one_before_is_there() {
+    let (folder, path) = place();
+    assert_eq!([3, 3].map(|ticks| run(&path, ticks)), [0, 3]);
+    fs::remove_file(&path).unwrap();
+    assert!(
+        Dedicated::start(&saving_to(&path), game())
+            .unwrap_err()
+            .to_string()
+            .contains("it is missing")
+    );
+    fs::remove_file(folder.path().join("world.previous")).unwrap();
+    assert_eq!(run(&path, 1), 0);
+}
+
+#[test]
+fn a_key_where_a_save_would_write_is_refused_by_any_name() {
+    let (folder, path) = place();
+    fs::create_dir(folder.path().join("sub")).unwrap();
+    for name in ["sub/../world", "world.previous", "./world.part"] {
+        let mut config = saving_to(&path);
+        config.key = Some(folder.path().join(name));
+        assert!(
+            Dedicated::start(&config, game())
+                .unwrap_err()
+                .to_string()
+                .contains("the same file"),
+            "{name}"
+        );
+    }
+}

@@ -27,7 +27,8 @@ pub fn slip<S: Simd>(
     let squeeze = max(-volume, zero);
     let most = max(max(shear.x, shear.y), shear.z);
     let least = -max(max(-shear.x, -shear.y), -shear.z);
-    let load = (most - least) + (most + least) * sine + 1e-20;
+    // Rounding can put the mean of three equal strains above them all.
+    let load = max((most - least) + (most + least) * sine, zero) + 1e-20;
     let strength = squeeze * (sine * (law.lame / law.shear + 2.0 / 3.0));
     let kept = min(strength / load, one);
 

@@ -299,3 +299,31 @@ fn definitions_round_trip_and_omitted_keys_get_their_defaults() {
         pebble(),
     ]);
 }
+
+#[test]
+fn a_file_whose_sand_is_stretched_evenly_and_shrunk_steps_to_finite_numbers() {
+    let mut matter = Matter::new(MatterSettings::new([8; 3], 0.1)).unwrap();
+    let sand = matter.add_material(Material::SAND).unwrap();
+    matter
+        .fill(sand, &Shape::sphere(0.05), Pose::at([0.4; 3]), Vec3::ZERO)
+        .unwrap();
+    let bytes = matter.save().unwrap();
+    let format = sinew_state::FileFormat::new("", bytes[..8].try_into().unwrap(), 1);
+    for stretch in (1..200_u8).map(|it| f32::from(it) / 1_000.0) {
+        // The file ends with the last particle's swelling, strain and stress.
+        let mut payload = format.open(&bytes).unwrap().1.to_vec();
+        let start = payload.len() - 4 * 13;
+        payload[start..start + 16].copy_from_slice(
+            [-0.5, stretch, stretch, stretch]
+                .map(f32::to_le_bytes)
+                .as_flattened(),
+        );
+        let mut matter = Matter::load(&format.wrap(&payload)).unwrap();
+        matter.step(1e-5).unwrap();
+        assert_eq!(
+            Matter::load(&matter.save().unwrap()).err(),
+            None,
+            "{stretch}"
+        );
+    }
+}
