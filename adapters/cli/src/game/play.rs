@@ -14,8 +14,8 @@ use sinew_samples::game::{Bot, Curfew, Game, Level, Match, Senses, disagreement,
 use sinew_samples::multiplayer::TICK;
 use sinew_udp::{Udp, UdpDialer};
 
-use super::load_level_and_inputs;
 use super::sight::Sight;
+use super::{check, load_level_and_inputs};
 use crate::arguments::{Picture, Threads, path_ending_in};
 use crate::destination::Destination;
 use crate::report::{milliseconds, progress};
@@ -117,13 +117,15 @@ impl Table {
         for Guest { client, link, bot } in &mut self.guests {
             client.update(link, self.now);
             while let Some(event) = client.next_event() {
-                senses.iter_mut().for_each(|senses| senses.take(&event));
+                if let Some(senses) = &mut senses {
+                    senses.take(&event);
+                }
             }
             senses = None;
             if is_playing {
-                bot.play(client)
+                bot.play(client);
             } else {
-                Bot::rest(client)
+                Bot::rest(client);
             }
         }
     }
@@ -185,9 +187,12 @@ pub fn play(arguments: &Play) -> anyhow::Result<Report> {
         destination.write(&crate::acoustics::wav(&samples, RATE, 2)?)?;
     }
     let game = table.server.simulation();
-    if let Some(error) = game.last_error() {
-        return Err(anyhow!("the server's game failed: {error}"));
-    }
+    table
+        .guests
+        .iter()
+        .map(|it| it.client.simulation())
+        .chain([game])
+        .try_for_each(check)?;
     ensure!(
         agree,
         "the clients and the server do not agree, a minute after the bots stopped"

@@ -90,11 +90,15 @@ pub fn join(arguments: &Arguments) -> anyhow::Result<Report> {
     let bar = length.map(|length| progress("playing", length.as_millis() as u64));
     let (mut began, mut played, mut due) = (None, Duration::ZERO, clock.now());
     while !control.is_draining() && players.iter().all(|player| player.end.is_none()) {
-        players.iter_mut().for_each(|it| it.update(clock.now()));
+        for player in &mut players {
+            player.update(clock.now());
+        }
         let now = clock.now();
         if players.iter().all(|player| player.is_synced) {
             played = now.saturating_sub(*began.get_or_insert(now));
-            (bar.iter()).for_each(|bar| bar.set_position(played.as_millis() as u64));
+            if let Some(bar) = &bar {
+                bar.set_position(played.as_millis() as u64);
+            }
             if length.is_some_and(|length| played >= length) {
                 break;
             }
@@ -110,7 +114,9 @@ pub fn join(arguments: &Arguments) -> anyhow::Result<Report> {
         stopped: players.iter().any(|it| it.end == Some(Reason::Stopped)),
         bots: players.iter().map(Player::report).collect(),
     };
-    players.iter_mut().for_each(|it| it.link.disconnect(0));
+    for player in &mut players {
+        player.link.disconnect(0);
+    }
     let outcomes: Vec<_> = players.into_iter().map(Player::finish).collect();
     for (number, outcome) in (1..).zip(outcomes) {
         outcome.with_context(|| format!("bot {number}"))?;

@@ -1,20 +1,11 @@
-//! Entities' bodies, characters and vehicles, and how they are set aside and brought back.
+//! Entities' bodies, characters and vehicles.
 
-use serde::{Deserialize, Serialize};
 use sinew_math::{Pose, Vec3};
-use sinew_physics::{BodyId, BodyKind, CharacterInput};
+use sinew_physics::limits::{MAX_SPEED, MIN_STEP};
+use sinew_physics::{BodyId, BodyKind, CharacterInput, Filter, Material, Movement};
 
-use super::state::Record;
-use super::{Entity, Error, Parts, Physique, Presence, World};
-
-/// How a body goes on once it is simulated again. A rigid body that waits is static meanwhile, so that it
-/// still bears what lies on it or hangs from it. Any other is out of physics.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Rest {
-    pub velocity: Vec3,
-    pub spin: Vec3,
-    pub input: CharacterInput,
-}
+use super::resting::Rest;
+use super::{Entity, Error, Parts, Physique, World};
 
 /// Cells' bodies have the odd indices.
 pub(crate) const fn body_id(entity: Entity) -> BodyId {
@@ -22,7 +13,7 @@ pub(crate) const fn body_id(entity: Entity) -> BodyId {
 }
 
 /// Adds a body whose velocities are along the world's axes.
-fn add(
+pub(super) fn add(
     physics: &mut sinew_physics::World,
     id: BodyId,
     body: &Physique,
@@ -119,10 +110,7 @@ impl World {
         if let Some(body) = self.body(entity) {
             return Ok(self.physics.set_character_input(body, input)?);
         }
-        let is_character = matches!(
-            self.state.defs.bodies.get(entity.id),
-            Some(Physique::Character(_))
-        );
+        let is_character = self.is_character(entity);
         let rest = self
             .state
             .ledger
@@ -135,15 +123,52 @@ impl World {
         Ok(())
     }
 
-    /// How fast an entity is going, or will be once it no longer waits. A child goes with its root.
+    pub(super) fn is_character(&self, entity: Entity) -> bool {
+        matches!(
+            self.state.defs.bodies.get(entity.id),
+            Some(Physique::Character(_))
+        )
+    }
+
+    /// Sets how fast an entity's body is going, or will be once it is simulated again.
+    ///
+    /// # Errors
+    ///
+    /// If the entity has no body that moves, or the velocity is out of range.
+    pub fn set_velocity(&mut self, entity: Entity, velocity: impl Into<Vec3>) -> Result<(), Error> {
+        let (velocity, id) = (velocity.into(), body_id(entity));
+        self.motion(entity).ok_or(Error::Lacks(entity, "body"))?;
+        CharacterInput::walk(velocity).validate()?;
+        match (
+            self.is_character(entity),
+            self.state.ledger.rests.get_mut(entity.id),
+        ) {
+            (_, Some(rest)) => rest.velocity = velocity,
+            (true, None) => self.physics.set_character_velocity(id, velocity)?,
+            (false, None) => self.physics.set_velocity(id, velocity)?,
+        }
+        Ok(())
+    }
+
+    /// How fast an entity is going, or will be once it no longer waits. A child goes with its root, and one
+    /// with no body as it moved in the last step.
     pub fn velocity(&self, entity: Entity) -> Vec3 {
-        let root = self.root(entity);
-        let motion = self.motion(root).unwrap_or_default();
-        let arm = self.pose(entity).ok().zip(self.pose(root).ok());
-        motion.velocity
-            + motion.spin.cross(arm.map_or(Vec3::ZERO, |(own, root)| {
-                (own.position - root.position).as_vec3()
-            }))
+        let (root, stride) = (self.root(entity), self.state.ledger.stride);
+        let (Ok(own), Ok(origin)) = (self.record(entity), self.pose(root)) else {
+            return Vec3::ZERO;
+        };
+        let velocity = match self.motion(root) {
+            Some(it) => {
+                it.velocity
+                    + it.spin
+                        .cross((own.pose.position - origin.position).as_vec3())
+            }
+            None if own.moved_in == self.tick() && stride >= MIN_STEP => {
+                (own.pose.position - own.before.position).as_vec3() / stride
+            }
+            None => Vec3::ZERO,
+        };
+        velocity.clamp_length_max(0.999 * MAX_SPEED)
     }
 
     /// `None` if it has no body.
@@ -217,123 +242,39 @@ impl World {
         match &mut physique {
             Physique::Rigid(def) | Physique::Vehicle(def, _) if def.kind == BodyKind::Static => {}
             Physique::Rigid(def) | Physique::Vehicle(def, _) => {
-                (def.velocity, def.angular_velocity) = (motion.velocity, motion.spin)
+                (def.velocity, def.angular_velocity) = (motion.velocity, motion.spin);
             }
             Physique::Character(def) => {
                 def.input = motion.input;
-                def.movement = self
-                    .physics
-                    .character(id)
-                    .map_or(def.movement, |it| it.movement());
+                if let Some(fit) = self.fit(entity) {
+                    (def.movement, def.filter, def.material) = fit;
+                }
             }
         }
         Some(physique)
     }
 
-    pub(super) fn inherit_velocity(&mut self, child: Entity, root: Entity) {
-        let (motion, poses) = (
-            self.motion(root).unwrap_or_default(),
-            self.pose(child).ok().zip(self.pose(root).ok()),
-        );
-        if let (Some(rest), Some((own, root))) = (self.state.ledger.rests.get_mut(child.id), poses)
-        {
-            let velocity =
-                motion.velocity + motion.spin.cross((own.position - root.position).as_vec3());
-            (rest.velocity, rest.spin) = (
-                velocity.clamp_length_max(0.999 * sinew_physics::limits::MAX_SPEED),
-                motion.spin,
-            );
+    /// Before a child is released.
+    pub(super) fn inherit_velocity(&mut self, child: Entity) {
+        let (velocity, motion) = (self.velocity(child), self.motion(self.root(child)));
+        if let Some(rest) = self.state.ledger.rests.get_mut(child.id) {
+            (rest.velocity, rest.spin) = (velocity, motion.unwrap_or_default().spin);
         }
     }
 
-    pub(super) fn refresh_body(&mut self, entity: Entity, record: &Record) {
-        let (is_in, is_resting) = (
-            self.body(entity).is_some(),
-            self.state.ledger.rests.get(entity.id).is_some(),
-        );
-        let is_character = || {
-            matches!(
-                self.state.defs.bodies.get(entity.id),
-                Some(Physique::Character(_))
-            )
-        };
-        let result = match record.presence {
-            Presence::Simulated if is_resting => self.resume(entity, record.pose),
-            Presence::Waiting if !(is_in && is_resting) && !is_character() => {
-                self.freeze(entity, record.pose)
-            }
-            Presence::Waiting if is_in && !is_resting => self.park(entity),
-            Presence::Attached | Presence::Hidden if is_in => self.park(entity),
-            _ => Ok(()),
-        };
-        self.note(entity, result);
-    }
-
-    fn freeze(&mut self, entity: Entity, pose: Pose) -> Result<(), Error> {
-        if self.body(entity).is_none() {
-            self.resume(entity, pose)?;
-        }
-        let rest = self.motion(entity).unwrap_or_default();
-        self.physics.set_kind(body_id(entity), BodyKind::Static)?;
-        self.state.ledger.rests.set(entity.id, rest);
-        Ok(())
-    }
-
-    fn park(&mut self, entity: Entity) -> Result<(), Error> {
-        let rest = self.motion(entity).unwrap_or_default();
-        let is_kept = match (
-            self.state.defs.bodies.get(entity.id),
-            self.physics.character(body_id(entity)),
-        ) {
-            (Some(Physique::Character(def)), Ok(character)) => def.movement == character.movement(),
-            _ => false,
-        };
-        if !is_kept {
-            let physique = self.physique(entity).ok_or(Error::Lacks(entity, "body"))?;
-            self.state.defs.bodies.set(entity.id, physique);
-        }
-        self.remove_body(entity);
-        self.state.ledger.rests.set(entity.id, rest);
-        Ok(())
-    }
-
-    fn resume(&mut self, entity: Entity, pose: Pose) -> Result<(), Error> {
-        let (id, rest) = (
-            body_id(entity),
-            self.state
-                .ledger
-                .rests
-                .remove(entity.id)
-                .unwrap_or_default(),
-        );
-        match self
-            .state
-            .defs
-            .bodies
-            .get(entity.id)
-            .filter(|_| self.body(entity).is_none())
-        {
-            Some(body) => {
-                let is_character = matches!(body, Physique::Character(_));
-                add(&mut self.physics, id, body, pose)?;
-                self.make_joints_of(entity);
-                if is_character {
-                    self.physics.set_character_input(id, rest.input)?;
-                    return Ok(self.physics.set_character_velocity(id, rest.velocity)?);
-                }
-                self.state.defs.bodies.remove(entity.id);
-            }
-            None => self.physics.set_kind(id, BodyKind::Dynamic)?,
-        }
-        if self.physics.body(id)?.kind() != BodyKind::Static {
-            self.physics.set_velocity(id, rest.velocity)?;
-            self.physics.set_angular_velocity(id, rest.spin)?;
-        }
-        Ok(())
+    /// What the host can change in a character through physics.
+    pub(super) fn fit(&self, entity: Entity) -> Option<(Movement, Filter, Material)> {
+        let (id, physics) = (body_id(entity), &self.physics);
+        let collider = physics.colliders(id).ok()?.next()?;
+        Some((
+            physics.character(id).ok()?.movement(),
+            collider.filter(),
+            collider.material(),
+        ))
     }
 
     /// Takes a body out of physics, with what depends on it.
-    fn remove_body(&mut self, entity: Entity) {
+    pub(super) fn remove_body(&mut self, entity: Entity) {
         if let Some(body) = self.body(entity) {
             self.keep_joints_of(entity);
             self.unmount_family(entity);

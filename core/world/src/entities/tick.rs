@@ -89,8 +89,8 @@ impl World {
 
         self.state.ledger.tick += 1;
         self.state.ledger.seconds += f64::from(seconds);
-        self.news.notices.clear();
-        self.news.notices.append(&mut self.news.fresh);
+        self.state.ledger.stride = seconds;
+        self.publish();
         begin(Stage::End);
         Ok(())
     }
@@ -132,7 +132,7 @@ impl World {
                         .broken()
                         .iter()
                         .map(|it| Entity::of(it.joint)),
-                )
+                );
             },
             |world, joint| {
                 world.untie(joint);
@@ -151,7 +151,7 @@ impl World {
                         .moved()
                         .iter()
                         .filter_map(|&it| world.entity_of_body(it)),
-                )
+                );
             },
             |world, entity| {
                 let Some(&body) = world
@@ -171,7 +171,7 @@ impl World {
         if self.runs(Parts::SOUND) {
             let mut touches = core::mem::take(&mut self.news.touches);
             crate::sound::touches(&self.physics, seconds, |body, touch| {
-                touches.push((self.entity_of_body(body), touch))
+                touches.push((self.entity_of_body(body), touch));
             });
             self.news.touches = touches;
         }
