@@ -85,7 +85,7 @@ impl World {
         )?;
         let tracks = defs.emitters.iter().map(|it| it.1.tracks.len());
         require(
-            ledger.cues.rows().count() == tracks.sum(),
+            ledger.cues.rows().count() == tracks.sum::<usize>(),
             "a track has no cue",
         )?;
         require(
