@@ -39,6 +39,9 @@ pub struct Soak {
     /// The share of packets that it loses each way
     #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = crate::acoustics::surfaces::share)]
     loss: f32,
+    /// Ticks in each of a bot's frames. It steps them all, but corrects its prediction once, which is quicker
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=6))]
+    frame_ticks: u64,
     /// The seed of the network, the bots and the mishaps
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -193,6 +196,7 @@ pub fn soak(arguments: &Soak) -> anyhow::Result<Report> {
         arguments.seed,
         (arguments.rtt_ms, arguments.loss),
     )?;
+    troupe.frame_ticks = arguments.frame_ticks;
     (0..arguments.bots).try_for_each(|id| troupe.join(id))?;
     let watch = time_stages(&mut troupe);
 

@@ -9,6 +9,8 @@ pub struct Troupe {
     pub party: Party<Match>,
     /// For each of the party's guests, with its id.
     pub bots: Vec<(u64, Bot)>,
+    /// Ticks from one of a bot's frames to its next.
+    pub frame_ticks: u64,
     level: Level,
     seed: u64,
 }
@@ -27,6 +29,7 @@ impl Troupe {
         Ok(Self {
             party: party.map_err(|error| anyhow!("{error}"))?,
             bots: Vec::new(),
+            frame_ticks: 1,
             level: level.clone(),
             seed,
         })
@@ -53,14 +56,17 @@ impl Troupe {
         while party.server.next_event().is_some() {}
     }
 
-    /// Gives each client a frame, in which its bot plays or rests.
+    /// Gives each client whose turn it is a frame, in which its bot plays or rests.
     pub fn play(&mut self, is_playing: bool) {
-        for (guest, (_, bot)) in self
-            .party
-            .guests
-            .iter_mut()
-            .zip(&mut self.bots)
-            .filter(|it| !it.0.is_frozen)
+        let tick = self.party.server.tick();
+        for (guest, (_, bot)) in
+            self.party
+                .guests
+                .iter_mut()
+                .zip(&mut self.bots)
+                .filter(|(guest, (id, _))| {
+                    !guest.is_frozen && (tick + id).is_multiple_of(self.frame_ticks)
+                })
         {
             guest.client.update(&mut guest.link, self.party.now);
             while guest.client.next_event().is_some() {}

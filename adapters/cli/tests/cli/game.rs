@@ -37,6 +37,14 @@ fn a_soak_with_hangs_drops_and_teleports_ends_in_agreement_and_in_one_hash() {
 }
 
 #[test]
+fn bots_with_slow_frames_end_in_agreement_too() {
+    let folder = Folder::with(&[]);
+    let [quick, slow] =
+        [1, 6].map(|it| folder.json(&format!("soak --bots 3 --seconds 8 --frame-ticks {it}")));
+    assert_ne!(quick["hash"], slow["hash"]);
+}
+
+#[test]
 fn a_level_from_blender_has_what_is_marked_in_it() {
     // One mesh serves all: a cube that reaches 1 m each way.
     let corners =
