@@ -215,11 +215,8 @@ impl Controller {
         voice: &'a SavedVoice,
         restored: &mut Restored,
     ) -> Result<(Play<'a>, Timeline), Error> {
-        let mut timeline = Timeline::new(voice.seed);
-        (timeline.pass, timeline.pass_start) = (voice.pass, self.time(voice.pass_start)?);
-        for (choice, saved) in timeline.choices.iter_mut().zip(&voice.choices) {
-            *choice = *saved;
-        }
+        let pass_start = self.time(voice.pass_start)?;
+        let timeline = Timeline::recalled(voice.seed, voice.pass, pass_start, &voice.choices);
         let mut play = Play {
             volume: voice.volume,
             pitch: voice.pitch,

@@ -82,11 +82,17 @@ impl Voices {
         voice.assess(scene, now);
         // One that has yet to start stands for the one that it was to replace.
         let (event, mut replaced) = (voice.event, voice.replaces.take());
-        let last = core::iter::successors(replaced, |&id| self.get(id)?.replaces).last();
+        // The bound ends a ring, which only commands that came as bytes can make.
+        let most = self.slots.len();
+        let chain = core::iter::successors(replaced, |&id| self.get(id)?.replaces);
+        let last = chain.take(most + 1).last();
         if let Err(bound) = self.admit(index, event, last, scene, now) {
             return self.end(index, scene, now, Ending::Refused(bound));
         }
-        while let Some(old) = replaced.and_then(|id| self.get(id)) {
+        for _ in 0..most {
+            let Some(old) = replaced.and_then(|id| self.get(id)) else {
+                break;
+            };
             let old_index = old.id.index();
             replaced = old.replaces;
             self.stop(old_index, launch.fade.unwrap_or_default(), scene, now);

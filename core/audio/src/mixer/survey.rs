@@ -36,6 +36,16 @@ impl Survey {
             program,
         }
     }
+
+    /// Whether all that it has is of something in its program, as it is unless it came as bytes.
+    pub fn fits_its_program(&self) -> bool {
+        let program = &self.program;
+        let fits = |voice: &Voice| voice.event < program.events.len() && voice.locals.is_sound();
+        self.voices.iter().all(|it| fits(&it.0))
+            && self.buses.len() <= program.routing.buses.len()
+            && self.parameters.len() <= program.defaults.len()
+            && self.snapshots.len() <= program.routing.snapshot_names.len()
+    }
 }
 
 impl Mixer {

@@ -103,6 +103,16 @@ impl Timeline {
         }
     }
 
+    /// One that is in a pass, with the choices that were made in it.
+    pub fn recalled(seed: u64, pass: u64, pass_start: f64, choices: &[u8]) -> Self {
+        let mut timeline = Self::new(seed);
+        (timeline.pass, timeline.pass_start) = (pass, pass_start);
+        for (choice, made) in timeline.choices.iter_mut().zip(choices) {
+            *choice = *made;
+        }
+        timeline
+    }
+
     /// Makes the next walk hand out all that sounds, and not only what is new.
     pub(super) fn replan(&mut self) {
         (self.planned, self.due, self.end) = (f64::NEG_INFINITY, f64::NEG_INFINITY, f64::INFINITY);

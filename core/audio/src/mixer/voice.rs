@@ -55,6 +55,10 @@ impl Locals {
         &self.values[..self.count]
     }
 
+    pub(super) const fn is_sound(&self) -> bool {
+        self.count <= MAX_VOICE_PARAMETERS
+    }
+
     /// A parameter as this voice has it.
     #[inline]
     pub(super) fn get<'a>(

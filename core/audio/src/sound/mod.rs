@@ -7,6 +7,7 @@ mod source;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,9 @@ use crate::limits::RATES;
 pub(crate) use source::{Source, Stretch};
 
 const MAX_FRAMES: usize = i32::MAX as usize;
+
+/// The seconds that a fed sound may keep.
+const BACKLOGS: RangeInclusive<f32> = 0.05..=60.0;
 
 /// A mono or stereo sound. A clone shares its samples.
 #[derive(Clone)]
@@ -84,7 +88,7 @@ impl Sound {
     /// If the rate is out of range, there are not 1 or 2 channels, or the backlog is not from 0.05
     /// to 60.
     pub fn fed(rate: u32, channels: usize, backlog: f32) -> Result<Self, Error> {
-        let frames = ranged("a backlog", backlog, 0.05..=60.0)? * rate as f32;
+        let frames = ranged("a backlog", backlog, BACKLOGS)? * rate as f32;
         Ok(Self {
             supply: Supply::Fed,
             ..Self::streamed(rate, channels, frames as usize)?
@@ -156,6 +160,12 @@ impl Packed {
                 (Sound::streamed(rate, channels, frames)?, Supply::Streamed)
             }
             Self::Fed(rate, channels, frames) => {
+                let most = Sound::fed(rate, channels, *BACKLOGS.end())?.frames;
+                let least = Sound::fed(rate, channels, *BACKLOGS.start())?.frames;
+                require(
+                    (least..=most).contains(&frames),
+                    "a backlog is out of range",
+                )?;
                 (Sound::streamed(rate, channels, frames)?, Supply::Fed)
             }
         };

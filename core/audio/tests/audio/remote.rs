@@ -1,4 +1,5 @@
 use sinew_audio::*;
+use sinew_state::FileFormat;
 
 use crate::signals::{noise, peak};
 
@@ -97,4 +98,66 @@ fn damaged_bytes_and_those_of_another_kind_are_refused() {
 
     let (mut near, _) = Engine::new(Config::default()).unwrap().split();
     assert!(near.poll_remote_commands().is_err());
+}
+
+const CALLS: FileFormat = FileFormat::new("batch of commands", *b"SINEWRMC", 1);
+const ANSWERS: FileFormat = FileFormat::new("batch of reports", *b"SINEWRMR", 1);
+
+/// A controller that has played a voice in another's place and asked for its status, with its setup and those calls.
+fn played() -> (Controller, Vec<u8>, Vec<u8>) {
+    let config = Config::default().with_voices(4).with_real_voices(2);
+    let (mut game, setup) = Controller::remote(config.with_scheduled(4).with_sounds(2)).unwrap();
+    let event = Event::sample("hum").with_looping(true);
+    game.set_bank(&Bank::new().with_event(event)).unwrap();
+    (game.load_sound("hum", Sound::new(48_000, 1, &[0.5; 4]).unwrap())).unwrap();
+    (game.load_sound("talk", Sound::fed(48_000, 1, 0.1).unwrap())).unwrap();
+    let first = game.play("hum").unwrap();
+    let second = game.play(Play::new("hum").with_volume(0.375).replacing(first));
+    game.seek(second.unwrap(), 1.0).unwrap();
+    game.request_status().unwrap();
+    let commands = game.poll_remote_commands().unwrap().unwrap();
+    (game, setup, commands)
+}
+
+/// With each byte changed in several ways, under a checksum that fits.
+fn forgeries(format: FileFormat, bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let payload = format.open(bytes).unwrap().1;
+    let changes = (0..payload.len()).flat_map(|at| [0, 1, 0x7f, 0xff].map(|byte| (at, byte)));
+    changes
+        .map(move |(at, byte)| format.wrap(&[&payload[..at], &[byte], &payload[at + 1..]].concat()))
+}
+
+#[test]
+fn a_batch_with_a_number_out_of_range_is_refused_whole() {
+    let (_, setup, commands) = played();
+    let mut payload = CALLS.open(&commands).unwrap().1.to_vec();
+    let volume = payload
+        .windows(4)
+        .position(|it| it == 0.375_f32.to_le_bytes());
+    payload[volume.unwrap()..][..4].copy_from_slice(&f32::NAN.to_le_bytes());
+    let (mut mixer, mut output) = (RemoteMixer::new(&setup).unwrap(), [1.0; 1024]);
+    let error = mixer.handle_commands(&CALLS.wrap(&payload)).unwrap_err();
+    assert!(error.to_string().starts_with("a volume is NaN"), "{error}");
+    mixer.render(&mut output);
+    assert_eq!(peak(&output), 0.0);
+}
+
+#[test]
+fn forged_commands_and_reports_are_refused_or_do_no_harm() {
+    let (_, setup, commands) = played();
+    let run = |commands: &[u8]| {
+        let (mut mixer, mut output) = (RemoteMixer::new(&setup).unwrap(), [f32::NAN; 512]);
+        let _ = mixer.handle_commands(commands);
+        mixer.render(&mut output);
+        assert!(output.iter().all(|it| it.abs() <= 1.0));
+        mixer.poll_reports().unwrap().unwrap()
+    };
+    forgeries(CALLS, &commands).for_each(|it| drop(run(&it)));
+    for reports in forgeries(ANSWERS, &run(&commands)) {
+        let (mut game, ..) = played();
+        if let (Ok(()), Some(status)) = (game.handle_remote_reports(&reports), game.status()) {
+            assert!(status.voices().all(|it| it.event == "hum"));
+            assert!(status.buses().count() <= 1 && status.save().is_ok());
+        }
+    }
 }
