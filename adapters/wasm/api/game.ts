@@ -2,10 +2,11 @@
 
 import type { RawGame } from "../wasm/sinew.js";
 import { type AudioController, Mixer } from "./audio.js";
+import { type Files, withFiles } from "./files.js";
 import { Owned } from "./owned.js";
 import type { BodyId } from "./physics/options.js";
 import { Table, table, wholeRuntime } from "./runtime.js";
-import type { Rows, Vec3, Vec3Like } from "./values.js";
+import { type Rows, text, type Vec3, type Vec3Like } from "./values.js";
 
 const TRANSPORTS = ["webtransport", "webrtc", "websocket"] as const;
 export type Transport = (typeof TRANSPORTS)[number];
@@ -22,6 +23,8 @@ export interface JoinOptions {
   token?: string;
   /** Those to try: all by default. The order is always WebTransport, WebRTC, WebSocket. */
   transports?: readonly Transport[];
+  /** The server's OBJ, glTF or GLB file, as `loadLevel` takes it. Without it, the level is the village. */
+  level?: { name: string; files: Files } | undefined;
   /** What plays the game's sounds. Its bank is replaced, and you update and free it. */
   audio?: AudioController | undefined;
 }
@@ -76,7 +79,7 @@ export class GameClient extends Owned<RawGame> {
 
   /** Takes the server's HTTP address. It throws if that refuses. How the connection then goes is in `status`. */
   static async join(server: string | URL, options: JoinOptions = {}): Promise<GameClient> {
-    const { name = "", token, transports = TRANSPORTS } = options;
+    const { name = "", token, transports = TRANSPORTS, level } = options;
     const address = String(server).trim().replace(/\/?$/, "/");
     if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
       throw new Error(`\`${String(server)}\` is not a server's address, such as http://127.0.0.1:7460`);
@@ -96,7 +99,10 @@ export class GameClient extends Owned<RawGame> {
     const audio = options.audio ?? new Mixer({ realVoices: 1 });
     const unheard = audio instanceof Mixer && !options.audio ? audio : undefined;
     try {
-      return new GameClient(wholeRuntime().glue.RawGame.create(welcome, audio.raw), audio, unheard);
+      const raw = withFiles(level?.files ?? {}, (files) =>
+        wholeRuntime().glue.RawGame.create(welcome, audio.raw, files, level && text(level.name)),
+      );
+      return new GameClient(raw, audio, unheard);
     } catch (error) {
       unheard?.free();
       throw error;

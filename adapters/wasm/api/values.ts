@@ -64,7 +64,10 @@ function plain(value: unknown, path: string, rename: (key: string) => string): u
   }
   if (typeof value !== "object" || value === null) return value;
   const { x, y, z, w } = value as Record<string, unknown>;
-  const parts = [x, y, z].every((it) => typeof it === "number") ? [x, y, z, ...(w === undefined ? [] : [w])] : value;
+  // A behavior tree's node may have parameters of those names.
+  const isNode = "type" in value || "call" in value || path.endsWith(".params");
+  const parts =
+    !isNode && [x, y, z].every((it) => typeof it === "number") ? [x, y, z, ...(w === undefined ? [] : [w])] : value;
   if (Array.isArray(parts) || ArrayBuffer.isView(parts)) {
     return Array.from(parts as ArrayLike<unknown>, (it, at) => plain(it, `${path}[${String(at)}]`, rename));
   }

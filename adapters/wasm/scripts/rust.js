@@ -1,6 +1,7 @@
 // Compiles Rust to wasm with SIMD, and binds it to JavaScript.
 
 import { execFileSync } from "node:child_process";
+import { existsSync } from "node:fs";
 
 const TARGET = "wasm32-unknown-unknown";
 
@@ -9,6 +10,8 @@ const TARGET = "wasm32-unknown-unknown";
  * @param {string[]} what Cargo's arguments that choose it.
  */
 export function compile(what) {
+  const libraries = execFileSync("rustc", ["--print", "target-libdir", "--target", TARGET], { encoding: "utf8" });
+  if (!existsSync(libraries.trim())) execFileSync("rustup", ["target", "add", TARGET], { stdio: "inherit" });
   // Cargo takes flags from only one place, and `RUSTFLAGS` comes first.
   const name = process.env.RUSTFLAGS === undefined ? "CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS" : "RUSTFLAGS";
   const env = { ...process.env, [name]: `${process.env[name] ?? ""} -C target-feature=+simd128`.trim() };

@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 use sinew_link::{ClientConfig, ClientState, Reason};
+use sinew_physics::Serial;
 use sinew_replicate::{Client, ClientEvent, Fault, NetId};
 use sinew_samples::game::{Caught, Controls, Game, Level, Match, Senses, Thing, Throw, Use};
 use sinew_wasm_physics::write_triangles;
@@ -14,6 +15,7 @@ use sinew_world::World;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::audio::RawAudio;
+use crate::files::RawFiles;
 use crate::puppets::Puppets;
 
 /// What a server's `/join` gives, with only the transports to try, at whole URLs.
@@ -66,12 +68,23 @@ impl RawGame {
 
 #[wasm_bindgen]
 impl RawGame {
-    pub fn create(welcome: &str, audio: &mut RawAudio) -> Result<Self> {
-        let (it, level): (Welcome, _) = (parse_verbatim(welcome)?, Level::village()?);
+    pub fn create(
+        welcome: &str,
+        audio: &mut RawAudio,
+        files: &RawFiles,
+        file: Option<String>,
+    ) -> Result<Self> {
+        let it: Welcome = parse_verbatim(welcome)?;
+        let level = match file {
+            Some(name) => sinew_levels::bake(&files.loader().layout(&name)?, &Serial)
+                .map_err(|error| JsError::new(&format!("{name}: {error}")))?,
+            None => Level::village()?,
+        };
         if it.level != level.name() {
             let (theirs, ours) = (it.level, level.name());
-            let cause =
-                format!("the server's level is `{theirs}`, and this client has only `{ours}`");
+            let cause = format!(
+                "the server's level is `{theirs}`, and this client's is `{ours}`: both need the same file"
+            );
             return Err(JsError::new(&cause));
         }
         let (mut dialer, clock) = (BrowserDialer::new(), Clock::new());

@@ -111,7 +111,13 @@ impl RawNavigation {
                 half_extents,
             } => Volume::cuboid(Pose::new(position, rotation), half_extents),
         };
-        self.rebake(|baker| Ok(to_number(baker.add_volume(volume)?)))
+        let mut added = None;
+        let baked = self.rebake(|baker| Ok(*added.insert(baker.add_volume(volume)?)));
+        // One that cannot be baked would fail every later edit too.
+        if let (Err(_), Some(id)) = (&baked, added) {
+            self.remove_obstacle(to_number(id))?;
+        }
+        baked.map(to_number)
     }
 
     pub fn remove_obstacle(&mut self, obstacle: f64) -> Result {

@@ -3,13 +3,13 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { bind, compile } from "../scripts/rust.js";
-import { assertDrawn, figure, launch, openPage, until } from "./support/browser.js";
+import { assertDrawn, drop, figure, launch, openPage, until } from "./support/browser.js";
 import { SINEW } from "./support/native.js";
 
 const browser = await launch();
@@ -51,7 +51,7 @@ async function joinGame(context, server, { transport, prepare } = {}) {
   await page.addInitScript(keepConnections);
   await prepare?.(page);
   await page.goto(`${server.url}/#game`);
-  if (transport) await page.selectOption("select", transport);
+  if (transport) await page.getByLabel("Transport").selectOption(transport);
   await page.getByRole("button", { name: "Join" }).click();
   return page;
 }
@@ -119,6 +119,9 @@ test("the transports fall back in order", async (context) => {
       globalThis.connections.map((it) => Object.getPrototypeOf(it.constructor).name),
     );
     assert.deepEqual(tried.slice(0, expected.length), expected);
+    // On a busy machine, it may since have resumed on another.
+    const [winner, resumes] = [await figure(page, "Transport"), await figure(page, "Resumes")];
+    assert.ok(winner === ["WebTransport", "WebRTC", "WebSocket"][faults.length] || resumes !== "0", winner);
     await page.close();
   }
 });
@@ -146,6 +149,23 @@ test("a server that stops, that is gone or that has another level is told of, as
 
   await page.click('a[href="#shapes"]');
   await until(async () => /tick [1-9]/.test(await page.textContent("#tick")));
+});
+
+test("a server on a level file is joined once that file is dropped on the page", async (context) => {
+  const folder = mkdtempSync(join(tmpdir(), "sinew-"));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const floor = "v -20 3 -20\nv -20 3 20\nv 20 3 20\nv 20 3 -20\nf 1 2 3 4\n";
+  writeFileSync(`${folder}/floor.obj`, floor);
+  const server = await serve(context, "playground/dist", `${folder}/floor.obj`);
+  const page = await joinGame(context, server, { transport: "WebSocket" });
+  await until(async () => /both need the same file/.test(await page.textContent("#message-text")));
+
+  await drop(page, "its copy.obj", floor);
+  await page.waitForSelector("option:text('its copy.obj')", { state: "attached" });
+  await page.getByRole("button", { name: "Join" }).click();
+  await playing(page);
+  await walk(page, "w", -1);
+  assert.deepEqual(page.errors, []);
 });
 
 test("a server that dies is resumed with in vain, and then the last failure is named", async (context) => {

@@ -60,6 +60,15 @@ test("a behavior tree runs JavaScript leaves, and rewinds in mid-action", (conte
   assert.throws(() => agents.addTree({ root: { call: "shirk" } }), /shirk/);
 });
 
+test("a node whose parameters are named as a vector's parts stays a node", (context) => {
+  let seen;
+  const go = (call) => ((seen = ["x", "z", "to"].map((it) => call.param(it))), true);
+  const agents = owned(context, new sinew.Agents({ go }));
+  agents.add(agents.addTree({ root: { call: "go", x: 1, y: 0, z: 2, to: { x: 3, y: 4, z: 5 } } }));
+  agents.tick(STEP);
+  assert.deepEqual(seen, [1, 2, [3, 4, 5]]);
+});
+
 test("a leaf that throws, or that uses its own agents, leaves them usable", (context) => {
   let deed = () => assert.fail("out of ammunition");
   const agents = owned(context, new sinew.Agents({ act: () => deed() }));

@@ -6,7 +6,7 @@ import { after, test } from "node:test";
 import { init } from "sinew";
 import { listSamples } from "sinew/samples";
 
-import { assertDrawn, figure, launch, openPage, serveFolder, until } from "./support/browser.js";
+import { assertDrawn, drop, figure, launch, openPage, serveFolder, until } from "./support/browser.js";
 import { nativeHash } from "./support/native.js";
 import { near } from "./support/near.js";
 
@@ -27,16 +27,6 @@ async function visit(page, name, tick) {
   if (tick !== undefined) await pausedAt(page, tick);
   await drawn(page);
 }
-
-const drop = (page, name, text) =>
-  page.evaluate(
-    ([name, text]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], name));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    },
-    [name, text],
-  );
 
 test("every sample runs and draws its overlays with no error, and the physics gives the native hashes", async (context) => {
   const page = await openPage(context, browser);
@@ -116,5 +106,33 @@ test("the worklet makes sound after a click, on a page with no special headers",
   await until(async () => (await figure(page, "Sound")) === "playing" && parseInt(await figure(page, "Peak")) > -40);
   await page.click("#play");
   await until(async () => (await figure(page, "Peak")) === "silent");
+  assert.deepEqual(page.errors, []);
+});
+
+test("the reports of the worklet do not pile up for a page that gets no frames", async (context) => {
+  const page = await openPage(context, browser);
+  await page.addInitScript(() => {
+    const [request, Node] = [requestAnimationFrame, AudioWorkletNode];
+    globalThis.requestAnimationFrame = (frame) =>
+      globalThis.isHidden ? (globalThis.show = () => request(frame)) : request(frame);
+    globalThis.AudioWorkletNode = class extends Node {
+      constructor(...rest) {
+        super(...rest);
+        globalThis.sound = this.context;
+        this.port.addEventListener("message", () => globalThis.reports++);
+      }
+    };
+  });
+  await visit(page, "voices");
+  await page.click("#title", { force: true });
+  await until(async () => (await figure(page, "Sound")) === "playing");
+  await page.evaluate(() => void (globalThis.isHidden = true));
+  await until(() => page.evaluate(() => "show" in globalThis));
+  const start = await page.evaluate(() => ((globalThis.reports = 0), globalThis.sound.currentTime));
+  // Two seconds of sound would make nearly two hundred.
+  await until(async () => (await page.evaluate(() => globalThis.sound.currentTime)) > start + 2);
+  assert.ok((await page.evaluate(() => globalThis.reports)) <= 32);
+  await page.evaluate(() => void ((globalThis.isHidden = false), globalThis.show()));
+  await until(() => page.evaluate(() => globalThis.reports > 100));
   assert.deepEqual(page.errors, []);
 });

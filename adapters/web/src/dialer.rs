@@ -88,14 +88,16 @@ impl Monitor {
 
 /// Tries WebTransport, then WebRTC, then WebSocket, of those that it was given.
 ///
-/// Allow the client an attempt for each, by `ClientConfig::with_join_attempts`. One that the browser
-/// lacks fails at once. A resume begins with the one that last worked.
+/// Allow the client an attempt for each, by `ClientConfig::with_join_attempts`. A resume begins with
+/// the one that last worked, and goes round that and those after it: the better ones have failed before.
 #[derive(Debug, Default)]
 pub struct BrowserDialer {
     /// In the order of their carriers.
     ways: Vec<(Carrier, String)>,
     hashes: Vec<[u8; 32]>,
     monitor: Monitor,
+    /// The one with which this join or resume began.
+    first: usize,
 }
 
 impl BrowserDialer {
@@ -139,18 +141,57 @@ impl BrowserDialer {
         self.ways.sort();
         self
     }
+
+    fn choose(&mut self, attempt: u32) -> Option<usize> {
+        // An answer within a round must not move its beginning, or it would skip a way.
+        if attempt == 0 {
+            let last = self.monitor.carrier();
+            let first = self.ways.iter().position(|way| Some(way.0) == last);
+            self.first = first.unwrap_or(0);
+        }
+        Some(self.first + (attempt as usize).checked_rem(self.ways.len() - self.first)?)
+    }
 }
 
 impl Dialer for BrowserDialer {
     type Transport = BrowserTransport;
 
     fn dial(&mut self, dial: Dial) -> Result<(BrowserTransport, Address), TransportError> {
-        let last = self.monitor.carrier();
-        let first = self.ways.iter().position(|way| Some(way.0) == last);
-        let turn = (dial.attempt as usize).wrapping_add(first.unwrap_or(0));
-        let turn = turn.checked_rem(self.ways.len());
-        let (carrier, url) = &self.ways[turn.ok_or(TransportError::Closed)?];
+        let way = self.choose(dial.attempt).ok_or(TransportError::Closed)?;
+        let (carrier, url) = &self.ways[way];
         let transport = BrowserTransport::open(*carrier, url, &self.hashes, self.monitor());
         Ok((transport, SERVER))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dialer() -> BrowserDialer {
+        let dialer = BrowserDialer::new().with_web_socket("").with_web_rtc("");
+        dialer.with_web_transport("", [])
+    }
+
+    #[test]
+    fn a_way_that_answers_and_then_stalls_is_followed_by_the_next() {
+        let mut dialer = dialer();
+        assert_eq!([0, 1].map(|it| dialer.choose(it)), [0, 1].map(Some));
+        dialer.monitor.note_answer(Carrier::WebRtc);
+        assert_eq!(dialer.choose(2), Some(2));
+    }
+
+    #[test]
+    fn a_resume_spends_no_attempt_on_a_way_that_failed_at_the_join() {
+        for (last, expected) in [
+            (Carrier::WebTransport, [0, 1, 2, 0]),
+            (Carrier::WebRtc, [1, 2, 1, 2]),
+            (Carrier::WebSocket, [2; 4]),
+        ] {
+            let mut dialer = dialer();
+            dialer.monitor.note_answer(last);
+            assert_eq!([0, 1, 2, 3].map(|it| dialer.choose(it)), expected.map(Some));
+        }
+        assert_eq!(BrowserDialer::new().choose(0), None);
     }
 }

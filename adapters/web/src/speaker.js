@@ -9,7 +9,8 @@
  * @property {() => number} sinew_worklet_reports
  *
  * @typedef {{ module: WebAssembly.Module, channels: number }} Start
- * @typedef {Uint8Array | number | null} Message Bytes, frames to render unheard, or the end.
+ * @typedef {Uint8Array | number | { credit: number } | null} Message
+ *   Bytes, frames to render unheard, leave to send so many more reports, or the end.
  */
 
 /**
@@ -34,11 +35,14 @@ function script(Processor, register) {
       const address = wasm.sinew_worklet_tray(length) >>> 0;
       return new Uint8Array(wasm.memory.buffer, address, length);
     };
+    let [isAlive, quanta, credit, heap] = [true, 0, 0, new Float32Array(0)];
+    // A hidden page takes no reports. They then wait in the mixer, where they are bounded.
     const report = () => {
-      const length = wasm.sinew_worklet_reports();
-      if (length > 0) port.postMessage(tray(length).slice());
+      const length = credit > 0 ? wasm.sinew_worklet_reports() : 0;
+      if (length === 0) return;
+      credit--;
+      port.postMessage(tray(length).slice());
     };
-    let [isAlive, quanta, heap] = [true, 0, new Float32Array(0)];
 
     port.onmessage = (/** @type {MessageEvent<Message>} */ { data }) => {
       if (data === null) {
@@ -46,6 +50,8 @@ function script(Processor, register) {
       } else if (typeof data === "number") {
         for (let left = data; left > 0; left -= QUANTUM) wasm.sinew_worklet_render(Math.min(left, QUANTUM) * channels);
         report();
+      } else if ("credit" in data) {
+        credit += data.credit;
       } else {
         tray(data.length).set(data);
         const length = wasm.sinew_worklet_take();
@@ -85,6 +91,8 @@ function script(Processor, register) {
 
 /** A browser lets sound start in the handler of one of these. */
 const GESTURES = ["pointerup", "keydown", "touchend"];
+/** The most batches of reports that wait for the page. */
+const CREDIT = 32;
 
 export class Speaker {
   /** @type {string | undefined} */
@@ -95,6 +103,7 @@ export class Speaker {
   #unsent = [];
   /** @type {Uint8Array[]} */
   #reports = [];
+  #taken = 0;
   #lastUpdate = performance.now();
   #listening = new AbortController();
   #context;
@@ -127,6 +136,7 @@ export class Speaker {
       else this.#reports.push(data);
     };
     this.#worklet = worklet;
+    worklet.port.postMessage({ credit: CREDIT });
     for (const bytes of this.#unsent.splice(0)) this.send(bytes);
     worklet.connect(this.node);
   }
@@ -138,7 +148,9 @@ export class Speaker {
   }
 
   receive() {
-    return this.#reports.shift();
+    const batch = this.#reports.shift();
+    if (batch && ++this.#taken % (CREDIT / 4) === 0) this.#worklet?.port.postMessage({ credit: CREDIT / 4 });
+    return batch;
   }
 
   /** While the browser holds sound back, the mix goes on unheard, so that nothing piles up. */

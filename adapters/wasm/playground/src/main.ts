@@ -82,7 +82,7 @@ function run(): void {
   listDemos(demos);
   followPointer(stage, () => session);
   dropped.onChange = () => {
-    if (location.hash === "#your-level") open();
+    if (/^#(your-level|game)(\?|$)/.test(location.hash)) open();
     else location.hash = "your-level";
   };
   addEventListener("hashchange", open);

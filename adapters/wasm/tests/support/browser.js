@@ -72,3 +72,14 @@ export const figure = (page, name) =>
     (name) => [...document.querySelectorAll("dt")].find((it) => it.textContent === name)?.nextSibling.textContent,
     name,
   );
+
+/** Drops a file on the page. */
+export const drop = (page, name, text) =>
+  page.evaluate(
+    ([name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    },
+    [name, text],
+  );

@@ -7,6 +7,7 @@ import { at, type Context, type Demo } from "../demo.js";
 import { ColliderView } from "../view/colliders.js";
 import { colorOf, ground, triangleGeometry } from "../view/looks.js";
 import { VolumeView } from "../view/volume.js";
+import { dropped } from "./level.js";
 
 const TRANSPORTS: Record<Transport, string> = {
   webtransport: "WebTransport",
@@ -14,6 +15,7 @@ const TRANSPORTS: Record<Transport, string> = {
   websocket: "WebSocket",
 };
 const BEST = "The best that works";
+const VILLAGE = "The village";
 /** By `Stuff`, and by `Thing`. */
 const STUFF = ["#8a93a3", "#4f7d52", "#9a6a48", "#5f7c9c"].map((it) => new THREE.Color(it));
 const THINGS = ["#4ecdc4", "#ff5d6c", "#e0b060", "#5aa9ff", "#c98b4e", "#c9a7ff", "#f4f1e8", "#2a2320"].map(
@@ -73,8 +75,13 @@ class Sight extends THREE.Group {
 }
 
 /** Gives none where the page may have no worklet. The game is then silent. */
-function openSpeaker(): Speaker | undefined {
-  return isSecureContext ? new Speaker() : undefined;
+function openSpeaker(tell: Context["tell"]): Speaker | undefined {
+  try {
+    return isSecureContext ? new Speaker() : undefined;
+  } catch (error) {
+    tell(error);
+    return undefined;
+  }
 }
 
 const place = (position: Vec3 | undefined): string => position?.map((it) => it.toFixed(1)).join(" ") ?? "–";
@@ -82,7 +89,8 @@ const place = (position: Vec3 | undefined): string => position?.map((it) => it.t
 export const game: Demo = {
   name: "game",
   part: "Multiplayer",
-  about: "The sample game, on a native server. Start one with “sinew serve”, built with the feature tls, and join it.",
+  about:
+    "The sample game, on a native server. Start one with “sinew serve”, built with the feature tls, and join it. If it has a level file, drop that here first.",
   start({ stage, panel, keys, parameters, own, tell }) {
     // Vite's own server is not the game's.
     const usual = import.meta.env.DEV ? "http://127.0.0.1:7460" : new URL(".", location.href).href;
@@ -91,7 +99,8 @@ export const game: Demo = {
       panel.field("Your name", "Guest"),
     ];
     const transport = panel.choice("Transport", [BEST, ...Object.values(TRANSPORTS)]);
-    let session: { client: GameClient; speaker: Speaker | undefined; sight: Sight } | undefined;
+    const levels = panel.choice("Level", [...(dropped.level ? [dropped.level.name] : []), VILLAGE]);
+    let session: { client: GameClient; speaker: Speaker | undefined; isMute: boolean; sight: Sight } | undefined;
     let [status, isOver] = [undefined as GameStatus | undefined, false];
 
     const leave = (): void => {
@@ -105,12 +114,13 @@ export const game: Demo = {
       const transports = (Object.keys(TRANSPORTS) as Transport[]).filter((it) =>
         [BEST, TRANSPORTS[it]].includes(transport.value),
       );
-      const speaker = openSpeaker();
       tell();
+      const speaker = openSpeaker(tell);
       button.disabled = true;
       try {
-        const client = await GameClient.join(server.value, { name: name.value, transports, audio: speaker });
-        session = { client, speaker, sight: new Sight(client, stage) };
+        const level = levels.value === VILLAGE ? undefined : dropped.level;
+        const client = await GameClient.join(server.value, { name: name.value, transports, level, audio: speaker });
+        session = { client, speaker, isMute: false, sight: new Sight(client, stage) };
         stage.add(session.sight);
         button.textContent = "Leave";
         if (isOver) leave();
@@ -125,8 +135,10 @@ export const game: Demo = {
       if (session) leave();
       else void join();
     });
+    addEventListener("pagehide", leave);
     own({
       free() {
+        removeEventListener("pagehide", leave);
         isOver = true;
         leave();
       },
@@ -145,7 +157,12 @@ export const game: Demo = {
         const { x, z } = stage.heading(keys, 1);
         client.setControls(x, z, keys.isHeld("Space"));
         client.update();
-        speaker?.update();
+        try {
+          speaker?.update();
+        } catch (error) {
+          if (!session.isMute) tell(error);
+          session.isMute = true;
+        }
         speaker?.notices();
         status = client.status();
         if (status.state !== "ended") return;

@@ -1,6 +1,6 @@
 // Walks in a level that is dropped on the page.
 
-import { type BodyId, type Level, loadLevel, loadWorld, NavMesh, type Vec3, World } from "sinew";
+import { type BodyId, type Files, type Level, loadLevel, loadWorld, NavMesh, type Vec3, World } from "sinew";
 import * as THREE from "three";
 
 import { at, type Context, type Demo, STEP } from "../demo.js";
@@ -48,13 +48,14 @@ function load(files: Record<string, ArrayBuffer>): Loaded {
 
 /** The last level that was dropped and could be read. A bad one is told of, and changes nothing. */
 export const dropped = {
-  level: undefined as Loaded | undefined,
+  level: undefined as (Loaded & { files: Files }) | undefined,
   onChange: (): void => undefined,
   async take(files: ArrayLike<File>): Promise<void> {
     try {
       const read = await Promise.all(Array.from(files, async (it) => [it.name, await it.arrayBuffer()] as const));
       if (read.length === 0) return;
-      this.level = load(Object.fromEntries(read));
+      const contents = Object.fromEntries(read);
+      this.level = { ...load(contents), files: contents };
       this.onChange();
     } catch (error) {
       tell(error);

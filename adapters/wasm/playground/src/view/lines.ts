@@ -53,12 +53,22 @@ interface Look extends THREE.LineBasicMaterialParameters {
 }
 
 /** Adds a switch that shows some lines. It gives what draws them. */
-export function overlay({ stage, panel }: Context, label: string, lines: () => Lines, look: Look = {}): () => void {
+export function overlay(
+  { stage, panel, tell }: Context,
+  label: string,
+  lines: () => Lines,
+  look: Look = {},
+): () => void {
   const { isOn, lift = 0, ...material } = look;
   const [toggle, view] = [panel.toggle(label, isOn), stage.add(new LineView(material))];
   view.position.y = lift;
   return () => {
-    if (toggle.checked) view.update(lines());
-    else view.visible = false;
+    try {
+      if (toggle.checked) view.update(lines());
+    } catch (error) {
+      toggle.checked = false;
+      tell(error);
+    }
+    if (!toggle.checked) view.visible = false;
   };
 }
