@@ -42,6 +42,9 @@ pub struct Soak {
     /// Ticks in each of a bot's frames. It steps them all, but corrects its prediction once, which is quicker
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..=6))]
     frame_ticks: u64,
+    /// How many entities a bot predicts at most. A bot in a crowd is far quicker with few [default: the game's]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_024))]
+    max_predicted: Option<u32>,
     /// The seed of the network, the bots and the mishaps
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -190,9 +193,11 @@ fn unsettled(troupe: &Troupe) -> Option<String> {
 
 pub fn soak(arguments: &Soak) -> anyhow::Result<Report> {
     let level = load_level(arguments.level.as_deref())?;
+    let mut config = server_config();
+    config.max_predicted = arguments.max_predicted.unwrap_or(config.max_predicted);
     let mut troupe = Troupe::new(
         &level,
-        server_config(),
+        config,
         arguments.seed,
         (arguments.rtt_ms, arguments.loss),
     )?;

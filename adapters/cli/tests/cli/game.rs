@@ -37,10 +37,13 @@ fn a_soak_with_hangs_drops_and_teleports_ends_in_agreement_and_in_one_hash() {
 }
 
 #[test]
-fn bots_with_slow_frames_end_in_agreement_too() {
+fn bots_with_slow_frames_and_little_prediction_end_in_agreement_too() {
     let folder = Folder::with(&[]);
-    let [quick, slow] =
-        [1, 6].map(|it| folder.json(&format!("soak --bots 3 --seconds 8 --frame-ticks {it}")));
+    let [quick, slow] = [1, 6].map(|it| {
+        folder.json(&format!(
+            "soak --bots 3 --seconds 8 --max-predicted 2 --frame-ticks {it}"
+        ))
+    });
     assert_ne!(quick["hash"], slow["hash"]);
 }
 
