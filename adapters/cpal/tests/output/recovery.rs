@@ -148,8 +148,13 @@ fn a_game_can_start_without_a_device_and_is_heard_when_one_comes() {
 #[test]
 fn a_device_that_hangs_without_an_error_is_given_up_and_opened_again() {
     in_room(|room| {
-        let unread = room.plug_in(ANY);
+        let mut unread = room.plug_in(ANY);
         let mut audio = Output::open_with(Config::default(), roomy()).unwrap();
+        // It plays for a while first. This device holds ALSA's lock while it hangs, and starting a stream takes that.
+        until(&mut audio, |audio| {
+            unread.floats(8192);
+            (audio.frame() > 2_000_000).then_some(())
+        });
         let event = next_event(&mut audio);
         drop(unread);
         let DeviceEvent::Lost(error) = event else {
