@@ -66,12 +66,14 @@ test("the pointer grabs a body and lifts it, and a key throws a ball", async (co
   await visit(page, "drive", 60);
   const before = await figure(page, "Bodies");
   const { x, y, width, height } = await page.locator("#view").boundingBox();
-  await page.click("#play");
-  // The camera looks a little over the car, and follows it, so the pointer pulls it on and on.
+  const lift = async () => parseFloat(await figure(page, "Height"));
+  const start = await lift();
+  // The camera looks a little over the car.
   await page.mouse.move(x + width / 2, y + 0.58 * height);
   await page.mouse.down();
   await page.mouse.move(x + width / 2, y + 0.3 * height);
-  await until(async () => Math.abs(parseInt(await figure(page, "Speed"))) > 20);
+  await page.keyboard.press("p");
+  await until(async () => (await lift()) > start + 1.5);
   await page.mouse.up();
   await page.keyboard.press("f");
   await until(async () => Number(await figure(page, "Bodies")) === Number(before) + 1);

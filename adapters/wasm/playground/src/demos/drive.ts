@@ -69,6 +69,7 @@ export const drive: Demo = {
         return {
           ...bodies.figures(),
           Speed: `${Math.abs(3.6 * speed).toFixed(0)} km/h`,
+          Height: `${world.body(car).position[1].toFixed(1)} m`,
           Gear: gear,
           Revolutions: Math.round(rpm),
         };
