@@ -4,10 +4,10 @@
 //! does, and an [`Output`] where `sinew-cpal`'s does.
 //!
 //! ```no_run
-//! use sinew_link::{Client, ClientConfig, Token};
+//! use sinew_link::{Client, ClientConfig, ConnectToken};
 //! use sinew_web::{BrowserDialer, Clock, Output};
 //!
-//! # fn join(token: Token, hash: [u8; 32]) -> Result<(), Box<dyn std::error::Error>> {
+//! # fn join(token: ConnectToken, hash: [u8; 32]) -> Result<(), Box<dyn std::error::Error>> {
 //! let dialer = BrowserDialer::new()
 //!     .with_web_transport("https://game.example:4433", [hash])
 //!     .with_web_rtc("https://game.example/offer")
