@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use sinew_benches::{level::Level, rays::Rays, swarm::Swarm};
-use sinew_bvh::{BuildMethod, BuildOptions, DynamicTree, LeafId, NodeFormat, Tree, WideTree};
+use sinew_bvh::{BuildMethod, BuildSettings, DynamicTree, LeafId, NodeFormat, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::Aabb;
 use sinew_rayon::Rayon;
@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-fn build(level: &Level, options: BuildOptions) -> WideTree {
+fn build(level: &Level, options: BuildSettings) -> WideTree {
     WideTree::from_indexed(&level.vertices, &level.triangles, &options, &Serial).unwrap()
 }
 
@@ -34,12 +34,12 @@ fn builds(criterion: &mut Criterion, level: &Level) {
         BuildMethod::Morton,
         BuildMethod::Insertion,
     ] {
-        let options = BuildOptions::default().with_method(method);
+        let options = BuildSettings::default().with_method(method);
         group.bench_function(format!("{method:?}"), |timer| {
             timer.iter(|| build(level, options));
         });
     }
-    let (options, pool) = (BuildOptions::default(), Rayon::with_threads(2).unwrap());
+    let (options, pool) = (BuildSettings::default(), Rayon::with_threads(2).unwrap());
     group.bench_function("BinnedSah, two threads", |timer| {
         timer.iter(|| WideTree::from_indexed(&level.vertices, &level.triangles, &options, &pool));
     });
@@ -51,7 +51,7 @@ fn builds(criterion: &mut Criterion, level: &Level) {
 
 fn rays(criterion: &mut Criterion, level: &Level, rays: &Rays) {
     for format in [NodeFormat::Float, NodeFormat::Quantized] {
-        let tree = build(level, BuildOptions::default().with_node_format(format));
+        let tree = build(level, BuildSettings::default().with_node_format(format));
         let mut group = criterion.benchmark_group(format!("{} rays, {format:?}", level.name));
         for (name, rays) in [("camera", &rays.camera), ("diffuse", &rays.diffuse)] {
             let mut rays = rays.iter().cycle();

@@ -5,7 +5,7 @@
 use criterion::{Criterion, criterion_group, criterion_main};
 use sinew_benches::planning::{FourInARow, enter_bids, stops};
 use sinew_math::Random;
-use sinew_planning::{Auction, Costs, SearchOptions, Tour, TourOptions, TreeSearch};
+use sinew_planning::{Auction, Costs, SearchSettings, Tour, TourSettings, TreeSearch};
 
 fn rewind<T: Clone>(criterion: &mut Criterion, name: &str, mut planner: T) {
     let mut snapshot = planner.clone();
@@ -25,7 +25,7 @@ fn tours(criterion: &mut Criterion) {
     });
     let windy =
         |a: usize, b: usize| points[a].distance(points[b]) * f64::from(random.range(1.0, 1.5));
-    let mut tour = Tour::new(&costs(0), TourOptions::default());
+    let mut tour = Tour::new(&costs(0), TourSettings::default());
     for (name, costs) in [
         ("20 stops", costs(20)),
         ("200 stops, directed", Costs::from_fn(200, windy).unwrap()),
@@ -33,7 +33,7 @@ fn tours(criterion: &mut Criterion) {
     ] {
         criterion.bench_function(&format!("tour/{name}"), |bencher| {
             bencher.iter(|| {
-                tour.restart(&costs, TourOptions::default());
+                tour.restart(&costs, TourSettings::default());
                 tour.run(u64::MAX);
             });
         });
@@ -59,7 +59,7 @@ fn auctions(criterion: &mut Criterion) {
 }
 
 fn searches(criterion: &mut Criterion) {
-    let mut search = TreeSearch::new(FourInARow::default(), SearchOptions::default()).unwrap();
+    let mut search = TreeSearch::new(FourInARow::default(), SearchSettings::default()).unwrap();
     criterion.bench_function("search/10,000 iterations of four in a row", |bencher| {
         bencher.iter(|| {
             search.restart(&FourInARow::default()).unwrap();

@@ -157,7 +157,8 @@ impl Crowd {
         let sources = (0..SOURCES)
             .map(|it| listener.add_source(source(it)))
             .collect::<Result<_, _>>()?;
-        let door = Occluder::cuboid(Vec3::new(0.01, 0.27, 0.13) * spacing, Material::WOOD).moving();
+        let door = Occluder::cuboid(Vec3::new(0.01, 0.27, 0.13) * spacing, Material::WOOD)
+            .with_moving(true);
         let door = (
             scene.add(&door)?,
             walks[0][1] + DVec3::X * f64::from(spacing),

@@ -1,6 +1,6 @@
 //! The three kinds of ray.
 
-use sinew_bvh::{BuildError, BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildError, BuildSettings, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Random, Ray, Vec3};
 
@@ -27,7 +27,7 @@ impl Rays {
     ///
     /// If the level is not sound.
     pub fn new(level: &Level) -> Result<Self, BuildError> {
-        let options = BuildOptions::default();
+        let options = BuildSettings::default();
         let tree = WideTree::from_indexed(&level.vertices, &level.triangles, &options, &Serial)?;
         let diagonal = level.bounds().size().length();
 

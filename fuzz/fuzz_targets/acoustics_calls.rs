@@ -39,7 +39,7 @@ fn play(input: &mut Unstructured<'_>) -> Result<()> {
                 scene
                     .add(&Occluder::cuboid(vector(input)?, material).with_position(vector(input)?)),
             ),
-            1 => drop(scene.add(&Occluder::cuboid(vector(input)?, material).moving())),
+            1 => drop(scene.add(&Occluder::cuboid(vector(input)?, material).with_moving(true))),
             2 => {
                 let corners = [
                     vector(input)?,

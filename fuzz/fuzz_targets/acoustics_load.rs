@@ -18,7 +18,7 @@ const EAR: DVec3 = DVec3::new(-4.0, 1.5, 2.0);
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     match loader(input).acoustic_materials_from_bytes("input.json", input) {
-        Ok(materials) => materials.get("wall").check().unwrap(),
+        Ok(materials) => materials.get("wall").validate().unwrap(),
         Err(error) => check_error(&error),
     }
     let Some((&which, edits)) = input.split_first() else {

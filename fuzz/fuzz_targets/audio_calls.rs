@@ -6,6 +6,6 @@
 mod script;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let bank = sinew_audio::Bank::from_bytes(script::BANK).unwrap();
+    let bank = sinew_audio::Bank::load(script::BANK).unwrap();
     script::play(&bank, bytes, &mut |work| work());
 });

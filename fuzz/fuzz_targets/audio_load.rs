@@ -22,8 +22,8 @@ macro_rules! kept {
 }
 
 fn check_bank(bank: &Bank) {
-    if let Ok(file) = bank.to_bytes() {
-        assert_eq!(Bank::from_bytes(&file).as_ref(), Ok(bank));
+    if let Ok(file) = bank.save() {
+        assert_eq!(Bank::load(&file).as_ref(), Ok(bank));
         let mut random = Random::new(file.len() as u64);
         let calls: Vec<_> = (0..300).map(|_| random.next_u64() as u8).collect();
         script::play(bank, &calls, &mut |work| work());
@@ -67,7 +67,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         0 => {
             for bank in files(BANK, script::BANK, input)
                 .iter()
-                .flat_map(|it| Bank::from_bytes(it))
+                .flat_map(|it| Bank::load(it))
             {
                 check_bank(&bank);
             }
@@ -76,8 +76,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             let mut audio = engine();
             for file in files(MIX, kept!("mix-1.bin"), input) {
                 let before = audio.voice_count();
-                let restored = audio.restore(&file).map_or(0, |it| it.voices.len());
-                assert_eq!(audio.voice_count(), before + restored);
+                let loaded = audio.load(&file).map_or(0, |it| it.voices.len());
+                assert_eq!(audio.voice_count(), before + loaded);
                 check_output(&mut audio);
             }
         }
@@ -93,7 +93,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         }
         _ => {
             let files = files(SURFACES, kept!("surfaces-1.bin"), input);
-            for surfaces in files.iter().flat_map(|it| Surfaces::from_bytes(it)) {
+            for surfaces in files.iter().flat_map(|it| Surfaces::load(it)) {
                 let blend = surfaces.surfaces.keys().map(|name| (name.as_str(), 1.0));
                 let check = |_, weight: f32| assert!(weight.is_finite());
                 (surfaces.sounds(blend, Interaction::Impact, &mut Random::new(0), check)).unwrap();

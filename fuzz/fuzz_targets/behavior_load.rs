@@ -16,9 +16,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         include_bytes!("../../core/behavior/tests/behavior/kept/tree-1.bin"),
         input,
     ) {
-        if let Ok(tree) =
-            Definition::from_bytes(&file).and_then(|tree| Tree::new(tree, &registry()))
-        {
+        if let Ok(tree) = Definition::load(&file).and_then(|tree| Tree::new(tree, &registry())) {
             check_tree(&tree);
         }
     }

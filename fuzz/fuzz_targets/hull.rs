@@ -73,6 +73,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         assert!(near.distance <= tolerance + 2e-6, "{near:?}");
     }
     let loaded: Shape = postcard::from_bytes(&postcard::to_allocvec(&shape).unwrap()).unwrap();
-    assert_eq!(loaded.view().content_hash(), shape.view().content_hash());
+    assert_eq!(loaded.view().hash(), shape.view().hash());
     assert_eq!(loaded.view().mass(1.0), shape.view().mass(1.0));
 });

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         .with_slope(f32::from(slope) / 171.0)
         .with_tile_cells(16)
         .with_least_area(f32::from(flags & 1))
-        .with_two_sides(flags & 2 != 0);
+        .with_two_sided(flags & 2 != 0);
     let origin = [[0.0; 3], [9.9e6, -4.9e5, -9.9e6]][usize::from(flags >> 2 & 1)];
     // Few values, so that corners often meet, and lie on the sides of cells.
     let scale = [0.3, 0.15, 0.1, 0.217, 1e-6][usize::from(scale % 5)];

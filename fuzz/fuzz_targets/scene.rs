@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
     let saved = FileFormat::new("run", *b"SINEWRUN", 1).wrap(input);
     match loader(&saved).open("input.bin") {
-        Ok(Opened::Saved(run)) => drop(run.to_bytes().unwrap()),
+        Ok(Opened::Saved(run)) => drop(run.save().unwrap()),
         Ok(other) => panic!("{other:?}"),
         Err(error) => check_error(&error),
     }

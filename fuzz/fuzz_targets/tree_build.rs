@@ -4,7 +4,7 @@
 
 use libfuzzer_sys::arbitrary::Unstructured;
 use sinew_bvh::{
-    BinaryTree, BuildMethod, BuildOptions, DynamicTree, NodeFormat, Primitive, Triangle, WideTree,
+    BinaryTree, BuildMethod, BuildSettings, DynamicTree, NodeFormat, Primitive, Triangle, WideTree,
 };
 use sinew_fuzz::trees::{Numbers, Queries};
 use sinew_jobs::Serial;
@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         BuildMethod::Morton,
         BuildMethod::Insertion,
     ];
-    let options = BuildOptions::default()
+    let options = BuildSettings::default()
         .with_simd_level(level)
         .with_method(methods[pick(3)])
         .with_node_format([NodeFormat::Float, NodeFormat::Quantized][pick(2)])
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 
 fn build<'a, P: Primitive>(
     mut numbers: Numbers<'a>,
-    options: &BuildOptions,
+    options: &BuildSettings,
     queries: &Queries,
     next: impl Fn(&mut Numbers<'a>) -> P,
 ) {

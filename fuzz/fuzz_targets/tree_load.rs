@@ -6,7 +6,7 @@
 #![no_main]
 
 use libfuzzer_sys::arbitrary::Unstructured;
-use sinew_bvh::{BuildOptions, NodeFormat, Primitive, Triangle, WideTree};
+use sinew_bvh::{BuildSettings, NodeFormat, Primitive, Triangle, WideTree};
 use sinew_fuzz::trees::{Numbers, Queries};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Draw, Random};
@@ -25,7 +25,7 @@ fn damaged(numbers: &mut Numbers<'_>) -> Vec<u8> {
     let mut random = Random::new(0);
     let triangle = |_| Triangle::from([(); 3].map(|()| random.in_cube(4.0).round()));
     let triangles: Vec<_> = (0..count).map(triangle).collect();
-    let options = BuildOptions::default()
+    let options = BuildSettings::default()
         .with_node_format([NodeFormat::Float, NodeFormat::Quantized][usize::from(choices & 1)])
         .with_leaf_size(usize::from(choices >> 4));
     let mut bytes = if choices & 2 == 0 {

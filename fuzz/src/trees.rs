@@ -1,7 +1,7 @@
 //! What the tree targets share: numbers from bytes, and queries beside brute force.
 
 use libfuzzer_sys::arbitrary::Unstructured;
-use sinew_bvh::{BuildOptions, ConvexVolume, Hit, Plane, Primitive, Sphere, Tree, WideTree};
+use sinew_bvh::{BuildSettings, ConvexVolume, Hit, Plane, Primitive, Sphere, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Ray, Vec3};
 
@@ -75,7 +75,7 @@ impl Queries {
     pub fn check<P: Primitive>(&self, tree: &impl Tree<P>, held: impl Iterator<Item = (u32, P)>) {
         let mut expected = Answers::default();
         for (index, primitive) in held {
-            let alone = WideTree::build(&[primitive], &BuildOptions::default(), &Serial).unwrap();
+            let alone = WideTree::build(&[primitive], &BuildSettings::default(), &Serial).unwrap();
             let Answers { nearest, all } = self.ask(&alone);
             let lists = expected.nearest.iter_mut().chain(&mut expected.all);
             for (list, found) in lists.zip(nearest.into_iter().chain(all)) {

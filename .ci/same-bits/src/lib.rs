@@ -11,7 +11,7 @@ mod replicate;
 
 use std::error::Error;
 
-use sinew_bvh::{BuildMethod, BuildOptions, Sphere, Tree, Triangle, WideTree};
+use sinew_bvh::{BuildMethod, BuildSettings, Sphere, Tree, Triangle, WideTree};
 use sinew_jobs::Jobs;
 use sinew_math::{Aabb, Random, Ray, SimdLevel};
 use sinew_physics::World;
@@ -80,7 +80,7 @@ fn trees(level: SimdLevel, jobs: &dyn Jobs) -> Result<u64, Box<dyn Error>> {
     ] {
         let tree = WideTree::build(
             &soup,
-            &BuildOptions::default()
+            &BuildSettings::default()
                 .with_method(method)
                 .with_simd_level(level),
             jobs,

@@ -39,7 +39,7 @@ pub fn hash(jobs: &dyn Jobs) -> Result<u64, Error> {
     }
     let settings = FollowerSettings::default()
         .with_turn_rate(Some(2.0))
-        .with_looping(true);
+        .with_loops(true);
     let rail = Curve::closed(
         CurveKind::CatmullRom,
         crowd.agents().map(|it| it.1.position()),

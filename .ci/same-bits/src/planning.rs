@@ -1,7 +1,7 @@
 //! Runs each planner in slices, with a rewind and a saved file on the way.
 
 use sinew_math::Random;
-use sinew_planning::{Auction, Costs, Error, Game, SearchOptions, Tour, TourOptions, TreeSearch};
+use sinew_planning::{Auction, Costs, Error, Game, SearchSettings, Tour, TourSettings, TreeSearch};
 use sinew_state::StateHasher;
 
 /// Three players take from heaps in turn, and whoever empties one goes again and scores.
@@ -69,7 +69,7 @@ pub fn hash() -> Result<u64, Error> {
     let uphill =
         |a: usize, b: usize| points[a].distance(points[b]) * f64::from(random.range(1.0, 1.3));
     for costs in [Costs::from_fn(80, uphill)?, Costs::from_points(points)?] {
-        let mut tour = Tour::new(&costs, TourOptions::default());
+        let mut tour = Tour::new(&costs, TourSettings::default());
         slices!(hasher, Tour, tour, tour.run(500));
         hasher.write_f64s(&[tour.length()]);
     }
@@ -88,7 +88,7 @@ pub fn hash() -> Result<u64, Error> {
         scores: [0; 3],
         turn: 0,
     };
-    let mut search = TreeSearch::new(game, SearchOptions::default().with_max_nodes(3000))?;
+    let mut search = TreeSearch::new(game, SearchSettings::default().with_max_nodes(3000))?;
     for _ in 0..3 {
         slices!(hasher, TreeSearch, search, search.run(300)?);
         search.play(search.best_move().ok_or(Error::IllegalMove)?)?;

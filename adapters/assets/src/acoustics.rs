@@ -105,7 +105,7 @@ fn read(bytes: &[u8]) -> Result<AcousticMaterials, Error> {
             TextOr::Text(text) => preset(&text)
                 .ok_or_else(|| unknown("preset", &text, Material::PRESETS.iter().map(|it| it.0))),
             TextOr::Object(material) => material
-                .check()
+                .validate()
                 .map(|()| material)
                 .map_err(|it| Cause::Malformed(it.to_string())),
         };

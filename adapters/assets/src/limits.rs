@@ -28,9 +28,8 @@ pub(crate) const MAX_DENSITY: f32 = 1e12;
 // These are the physics' own, repeated because levels also load without it.
 #[cfg(feature = "physics")]
 const _: () = {
-    use sinew_physics::limits;
-    assert!(MESH_REACH == limits::MAX_SIZE);
-    assert!(MAX_FRICTION == limits::MAX_FRICTION && MAX_DENSITY == limits::MAX_MASS);
+    assert!(MESH_REACH == sinew_physics::MAX_SIZE);
+    assert!(MAX_FRICTION == sinew_physics::MAX_FRICTION && MAX_DENSITY == sinew_physics::MAX_MASS);
 };
 
 /// What one load may spend, on a file and all the files to which it refers.

@@ -49,7 +49,7 @@ impl SavedRun {
     /// # Errors
     ///
     /// As [`World::save`].
-    pub fn to_bytes(&self) -> Result<Vec<u8>, sinew_physics::Error> {
+    pub fn save(&self) -> Result<Vec<u8>, sinew_physics::Error> {
         let bodies = self.bodies.iter().map(|(id, name)| (*id, name.as_deref()));
         Ok(FORMAT.write(&Payload {
             sample: self.sample.as_deref(),
@@ -60,12 +60,12 @@ impl SavedRun {
 
     /// Whether `bytes` begin as such a file does, or as one that [`World::save`] wrote.
     pub fn recognizes(bytes: &[u8]) -> bool {
-        FORMAT.recognizes(bytes) || World::is_saved(bytes)
+        FORMAT.recognizes(bytes) || World::recognizes(bytes)
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
         let read = || {
-            if World::is_saved(bytes) {
+            if World::recognizes(bytes) {
                 let world = World::load(bytes)?;
                 let bodies = world.bodies().map(|body| (body.id(), None)).collect();
                 return Ok(Self::new(world, bodies, None));

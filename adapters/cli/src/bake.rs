@@ -9,7 +9,7 @@ use clap::Args;
 use serde::Serialize;
 use sinew_acoustics::{Mesh, Occluder, ProbeField, Scene};
 use sinew_assets::{Baked, Level, Loader, Map, Printable};
-use sinew_bvh::{BuildOptions, WideTree};
+use sinew_bvh::{BuildSettings, WideTree};
 use sinew_jobs::Jobs;
 use sinew_nav::{BakeSettings, Baker, NavMesh};
 
@@ -87,8 +87,8 @@ impl Agent {
             .with_step(self.step.unwrap_or(usual.step * (height / usual.height)))
             .with_slope(self.slope.unwrap_or(usual.slope))
             .with_cell_size(self.cell_size.unwrap_or((0.5 * radius).clamp(0.1, 10.0)))
-            .with_two_sides(self.two_sided)
-            .with_solids_filled(!self.hollow)
+            .with_two_sided(self.two_sided)
+            .with_fills_solids(!self.hollow)
     }
 
     /// The level's navmesh, which may be empty.
@@ -171,7 +171,7 @@ pub fn bake(arguments: &Arguments) -> anyhow::Result<Report> {
     let tree = WideTree::from_indexed(
         level.vertices(),
         level.triangles(),
-        &BuildOptions::default(),
+        &BuildSettings::default(),
         &jobs,
     );
     let (tree, tree_ms) = (tree.context(name.clone())?, milliseconds(start.elapsed()));
@@ -199,7 +199,7 @@ pub fn bake(arguments: &Arguments) -> anyhow::Result<Report> {
         baked.acoustics = Some((lining, field));
     }
     let field = baked.acoustics.as_ref().map(|it| &it.1);
-    let bytes = baked.to_bytes()?;
+    let bytes = baked.save()?;
     out.write(&bytes)?;
     if let Some(picture) = &picture {
         let view = View::new(&baked.navmesh, Some(level.to_mesh(&jobs)?), &jobs)?;

@@ -53,7 +53,7 @@ pub struct Report {
     cells: [u32; 3],
     particles: Option<usize>,
     mean_step_ms: f64,
-    sub_steps: u64,
+    substeps: u64,
     pressure_iterations: Option<u64>,
     /// Where the rigid bodies are.
     bodies: Vec<[f64; 3]>,
@@ -99,7 +99,7 @@ pub fn fluid(arguments: &Arguments) -> anyhow::Result<Report> {
     let picture = arguments.picture.destination(&[])?;
     let mut scene = arguments.sample.build()?;
     let ticks = arguments.ticks.unwrap_or(arguments.sample.ticks());
-    let (mut total, mut sub_steps, mut iterations, mut frames) = (Duration::ZERO, 0, 0, Vec::new());
+    let (mut total, mut substeps, mut iterations, mut frames) = (Duration::ZERO, 0, 0, Vec::new());
     for tick in progress("stepping", u64::from(ticks) + 1).wrap_iter(0..=ticks) {
         if tick > 0 {
             let start = Instant::now();
@@ -108,10 +108,10 @@ pub fn fluid(arguments: &Arguments) -> anyhow::Result<Report> {
         }
         match &scene {
             FluidScene::Smoke(smoke) => {
-                sub_steps += u64::from(smoke.counters().sub_steps);
+                substeps += u64::from(smoke.counters().substeps);
                 iterations += u64::from(smoke.counters().iterations);
             }
-            FluidScene::Matter(matter, _) => sub_steps += u64::from(matter.counters().sub_steps),
+            FluidScene::Matter(matter, _) => substeps += u64::from(matter.counters().substeps),
         }
         if let Some(frame) = arguments.frame(tick)? {
             frames.push(arguments.draw(&scene, &frame, &jobs)?);
@@ -136,7 +136,7 @@ pub fn fluid(arguments: &Arguments) -> anyhow::Result<Report> {
         cells,
         particles,
         mean_step_ms: milliseconds(total / ticks.max(1)),
-        sub_steps,
+        substeps,
         pressure_iterations: particles.is_none().then_some(iterations),
         bodies: bodies.map(|body| body.position().into()).collect(),
         picture: picture
@@ -154,7 +154,7 @@ impl fmt::Display for Report {
         write!(
             out,
             "\ntick     {}, in {} sub-steps",
-            self.tick, self.sub_steps
+            self.tick, self.substeps
         )?;
         (self.pressure_iterations.iter())
             .try_for_each(|it| write!(out, " and {it} iterations of pressure"))?;

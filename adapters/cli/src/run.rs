@@ -95,7 +95,7 @@ pub fn run(arguments: &Run) -> anyhow::Result<Report> {
     }
     // Before the picture, which takes longer and matters less.
     if let Some(saved) = &saved {
-        saved.write(&run.to_bytes()?)?;
+        saved.write(&run.save()?)?;
     }
 
     let (world, survey) = (&run.world, Survey::new(&run.world));

@@ -8,7 +8,7 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::Number;
 use sinew_assets::{Printable, load_tsplib};
-use sinew_planning::{Tour, TourOptions};
+use sinew_planning::{Tour, TourSettings};
 
 use crate::report::{milliseconds, progress};
 
@@ -44,7 +44,7 @@ pub struct Report {
 
 pub fn tour(arguments: &Arguments) -> anyhow::Result<Report> {
     let problem = load_tsplib(&arguments.file)?;
-    let options = TourOptions::default().with_seed(arguments.seed);
+    let options = TourSettings::default().with_seed(arguments.seed);
     let options = (arguments.kicks).map_or(options, |kicks| options.with_kicks(kicks));
 
     let start = Instant::now();

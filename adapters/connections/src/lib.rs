@@ -12,10 +12,10 @@
 //! The limits, the time-outs, the counts and the thread are here, so an adapter only speaks its protocol.
 
 mod client;
+mod config;
 mod error;
 mod line;
 mod monitor;
-mod options;
 mod queues;
 mod runtime;
 mod server;
@@ -23,10 +23,10 @@ pub mod sockets;
 mod target;
 
 pub use client::{Caller, Connection};
+pub use config::ListenConfig;
 pub use error::{Failure, ListenError};
 pub use line::Line;
 pub use monitor::{Busy, Monitor, Stats};
-pub use options::Options;
 pub use server::{Hub, Listener};
 pub use target::{Destination, Target};
 

@@ -13,7 +13,7 @@ pub struct Stats {
     pub connections: usize,
     /// Those of them on which nothing has been sent yet.
     pub pending: usize,
-    /// Connections that a limit in the [`Options`](crate::Options) turned away.
+    /// Connections that a limit in the [`ListenConfig`](crate::ListenConfig) turned away.
     pub refused: u64,
     /// Connections that ended in a [`Failure`].
     pub failed: u64,

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use sinew_link::{Address, Transport, TransportError};
 
 use crate::queues::Queues;
-use crate::{Failure, Line, ListenError, Monitor, Options, runtime};
+use crate::{Failure, Line, ListenConfig, ListenError, Monitor, runtime};
 
 /// A server's transport, on which each client has a connection.
 ///
@@ -43,7 +43,7 @@ impl Listener {
     /// If a setting is outside its limits, or no thread can be started.
     pub fn start<F: Future<Output = Result<(), Failure>> + Send + 'static>(
         address: SocketAddr,
-        options: &Options,
+        options: &ListenConfig,
         accept: impl FnOnce(Hub) -> F,
     ) -> Result<Self, ListenError> {
         options.check()?;
@@ -135,7 +135,7 @@ impl From<Listener> for Box<dyn Transport + Send + Sync> {
 #[derive(Clone, Debug)]
 pub struct Hub {
     queues: Arc<Queues>,
-    options: Options,
+    options: ListenConfig,
 }
 
 impl Hub {

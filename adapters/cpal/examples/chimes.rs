@@ -9,7 +9,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use sinew_audio::{Bank, Config, Event, Play, Sound, semitones};
-use sinew_cpal::{Options, Output, devices};
+use sinew_cpal::{DeviceConfig, Output, devices};
 
 fn main() -> ExitCode {
     if let Err(error) = run() {
@@ -23,7 +23,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     for device in devices()? {
         println!("{}\t{}", device.id, device.name);
     }
-    let mut options = Options::default();
+    let mut options = DeviceConfig::default();
     options.device = std::env::args().nth(1);
     let mut audio = Output::open_with(Config::default(), options)?;
 
@@ -38,7 +38,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 
     while audio.voice_count() > 0 {
         audio.update();
-        while let Some(event) = audio.poll_device_event() {
+        while let Some(event) = audio.next_device_event() {
             println!("{event:?}");
         }
         sleep(Duration::from_millis(16));

@@ -143,7 +143,7 @@ mod tests {
                 assert_eq!((counts.count_total, counts.count_current), (0, 0));
             }
             assert!(game.status().is_some());
-            let notices = std::iter::from_fn(|| game.poll_notice());
+            let notices = std::iter::from_fn(|| game.next_notice());
             let ended = notices.filter_map(|notice| match notice {
                 Notice::Ended { voice, .. } => Some(voice),
                 _ => None,

@@ -13,7 +13,7 @@ pub enum Error {
     /// No device has this id or name.
     #[error("there is no audio output device named {0:?}")]
     Unknown(String),
-    /// The device does not take what the [`Options`](crate::Options) ask for.
+    /// The device does not take what the [`DeviceConfig`](crate::DeviceConfig) ask for.
     #[error("the audio device {device:?} does not take {what}")]
     Unsupported {
         /// Its name.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use cpal::{BufferSize, SupportedBufferSize, SupportedStreamConfigRange as Offer};
 
-use crate::Options;
+use crate::DeviceConfig;
 
 /// The rates that a device is opened at.
 const RATES: RangeInclusive<u32> = 1000..=768_000;
@@ -107,7 +107,7 @@ fn unsigned(sample: f32, bits: u32) -> u64 {
 /// channels. The error says what the device does not take.
 pub(crate) fn choose(
     offers: impl Iterator<Item = Offer>,
-    options: &Options,
+    options: &DeviceConfig,
     rate: u32,
     channels: usize,
 ) -> Result<(Format, BufferSize), String> {
@@ -171,7 +171,7 @@ mod tests {
             let offers = offers.iter().map(|&(channels, rate, format)| {
                 Offer::new(channels, rate, rate, SupportedBufferSize::Unknown, format)
             });
-            let (it, _) = choose(offers, &Options::default(), 48_000, 2).ok()?;
+            let (it, _) = choose(offers, &DeviceConfig::default(), 48_000, 2).ok()?;
             Some((it.channels as u16, it.rate, it.sample_format.to_cpal()))
         };
         let best_first = [

@@ -12,7 +12,7 @@ use crate::devices::{find, quietly};
 use crate::health::Gauges;
 use crate::queues::Renderer;
 use crate::stream::{Loan, Stream};
-use crate::{Device, DeviceEvent, Error, Format, Options};
+use crate::{Device, DeviceConfig, DeviceEvent, Error, Format};
 
 /// How often a device is watched, or the mixer is run without one.
 const TICK: Duration = Duration::from_millis(20);
@@ -37,7 +37,7 @@ pub(crate) enum Request {
 type Channel<T> = (Sender<T>, Receiver<T>);
 
 pub(crate) struct Keeper {
-    options: Options,
+    options: DeviceConfig,
     /// The mixer's rate and channels.
     mix: (u32, usize),
     gauges: Arc<Gauges>,
@@ -66,7 +66,7 @@ enum Told {
 impl Keeper {
     pub fn new(
         renderer: Box<Renderer>,
-        options: Options,
+        options: DeviceConfig,
         gauges: Arc<Gauges>,
         events: Sender<DeviceEvent>,
     ) -> Self {

@@ -21,22 +21,22 @@
 //!
 //! docs/audio-output.md has the rest: choosing a device, formats, and what happens when a device goes.
 
+mod config;
 mod converter;
 mod devices;
 mod error;
 mod format;
 mod health;
 mod keeper;
-mod options;
 mod output;
 mod queues;
 mod speakers;
 mod stream;
 
+pub use config::DeviceConfig;
 pub use devices::{Device, devices};
 pub use error::Error;
 pub use format::{Format, SampleFormat};
-pub use options::Options;
 pub use output::{DeviceEvent, Output};
 
 #[cfg(doctest)]

@@ -13,7 +13,7 @@ use sinew_audio::{Config, Controller, Engine};
 use crate::health::Gauges;
 use crate::keeper::{Keeper, Request};
 use crate::queues::{Queues, connect};
-use crate::{Device, Error, Format, Options};
+use crate::{Device, DeviceConfig, Error, Format};
 
 /// The most events that wait for the game.
 const MAX_EVENTS: usize = 64;
@@ -55,16 +55,16 @@ impl Output {
     ///
     /// If a setting is out of range, or there is no device.
     pub fn open(config: Config) -> Result<Self, Error> {
-        Self::open_with(config, Options::default())
+        Self::open_with(config, DeviceConfig::default())
     }
 
     /// Opens a device for a new mixer, which starts at the first [`update`](Self::update).
     ///
     /// # Errors
     ///
-    /// If a setting is out of range. Unless [`Options::waiting`] is set, also if the device is not
+    /// If a setting is out of range. Unless [`DeviceConfig::waiting`] is set, also if the device is not
     /// there, cannot be opened, or does not take what the options ask for.
-    pub fn open_with(config: Config, options: Options) -> Result<Self, Error> {
+    pub fn open_with(config: Config, options: DeviceConfig) -> Result<Self, Error> {
         let (controller, mixer) = Engine::new(config)?.split();
         let (queues, renderer) = connect(mixer);
         let gauges = Arc::new(Gauges::default());
@@ -116,7 +116,7 @@ impl Output {
     }
 
     /// The next change of device. When 64 wait, the oldest are lost.
-    pub fn poll_device_event(&mut self) -> Option<DeviceEvent> {
+    pub fn next_device_event(&mut self) -> Option<DeviceEvent> {
         self.events.pop_front()
     }
 
@@ -144,7 +144,7 @@ impl Output {
     }
 
     /// How often a device has said that it ran out of samples. If it rises, raise
-    /// [`Options::buffer`] or lower [`Config::real_voices`].
+    /// [`DeviceConfig::buffer`] or lower [`Config::real_voices`].
     pub fn underruns(&self) -> u64 {
         self.gauges.underruns.load(Relaxed)
     }

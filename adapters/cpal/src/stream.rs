@@ -13,7 +13,7 @@ use crate::format::choose;
 use crate::health::{Gauges, Health, STALLED};
 use crate::queues::Renderer;
 use crate::speakers::Order;
-use crate::{Device, Error, Format, Options};
+use crate::{Device, DeviceConfig, Error, Format};
 
 /// The mixer, while a callback owns it. It goes home when the callback is dropped, so the two threads
 /// need no lock to share it. After a panic it may be halfway through a block, and `None` goes instead.
@@ -47,7 +47,7 @@ impl Stream {
     /// Opens a device for a mixer with this rate and these channels. It waits for `play`.
     pub fn open(
         (device, handle): (Device, cpal::Device),
-        options: &Options,
+        options: &DeviceConfig,
         (rate, channels): (u32, usize),
         mut loan: Loan,
         gauges: &Arc<Gauges>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use quinn::crypto::rustls::{HandshakeData, QuicServerConfig};
 use quinn::{Endpoint, Incoming, ServerConfig, TokioRuntime};
-use sinew_connections::{Failure, Hub, Line, ListenError, Listener, Options, sockets};
+use sinew_connections::{Failure, Hub, Line, ListenConfig, ListenError, Listener, sockets};
 use sinew_tls::Identity;
 use web_transport_quinn::{ALPN as HTTP3, Request, Session};
 
@@ -20,7 +20,7 @@ use crate::sieve::Sieve;
 pub fn listen(
     address: SocketAddr,
     identity: &Identity,
-    options: &Options,
+    options: &ListenConfig,
 ) -> Result<Listener, ListenError> {
     let ((socket, address), identity) = (sockets::udp(address)?, identity.clone());
     Listener::start(address, options, |hub| accept(hub, socket, identity)).map(Listener::secure)

@@ -216,7 +216,7 @@ impl Config {
     /// # Errors
     ///
     /// If a setting is outside its limits or at odds with another, or a transport is not built.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         self.check_values()?;
         if let Some(&missing) = self.transports.iter().find(|it| !it.is_built()) {
             return Err(Error::NotBuilt(missing));

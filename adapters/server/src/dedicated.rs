@@ -82,7 +82,7 @@ impl<S: Simulation> Dedicated<S> {
     ///
     /// If a setting, a file or a port is refused. No file that was there has then been changed.
     pub fn start(config: &Config, game: Game<S>) -> Result<Self, Error> {
-        config.check()?;
+        config.validate()?;
         if (config.key.as_ref().zip(config.save.file.as_ref()))
             .is_some_and(|(key, save)| SaveFile::would_use(save, key))
         {

@@ -11,7 +11,7 @@
 //! #     fn register(_: &mut Registry) {}
 //! #     fn load(&mut self, _: &[u8]) -> bool { true }
 //! #     fn step(&mut self, _: &mut Step<'_>) {}
-//! #     fn snapshot(&self, (): &mut ()) {}
+//! #     fn snapshot_into(&self, (): &mut ()) {}
 //! #     fn restore(&mut self, (): &()) {}
 //! #     fn read(&self, _: NetId, _: &mut StateWriter<'_>) {}
 //! #     fn write(&mut self, _: NetId, _: &StateReader<'_>) {}

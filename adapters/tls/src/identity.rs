@@ -72,6 +72,7 @@ impl Identity {
     }
 
     /// For a transport: a configuration that shows it, and agrees to these protocols by ALPN.
+    #[doc(hidden)]
     pub fn server_config(&self, protocols: &[&str]) -> ServerConfig {
         let mut config = crate::only_tls13(ServerConfig::builder_with_provider(crate::provider()))
             .with_no_client_auth()

@@ -60,6 +60,7 @@ impl Trust {
 
     /// For a transport: the configuration of one connection that offers this protocol by ALPN, and
     /// where to find why its certificate was refused.
+    #[doc(hidden)]
     pub fn client_config(&self, protocol: &str) -> (ClientConfig, Verdict) {
         let (provider, verdict) = (crate::provider(), Verdict::default());
         let verifier = Verifier {
@@ -79,6 +80,7 @@ impl Trust {
 
 /// What became of one connection's certificate. QUIC itself reports a refusal only as text.
 #[derive(Clone, Debug, Default)]
+#[doc(hidden)]
 pub struct Verdict(Arc<OnceLock<Refusal>>);
 
 impl Verdict {

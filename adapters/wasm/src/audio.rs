@@ -239,9 +239,9 @@ impl RawAudio {
             .set_effect(bus, whole(index)?, parse::<Reverb>(reverb)?)?)
     }
 
-    pub fn poll_notice(&mut self) -> Option<String> {
+    pub fn next_notice(&mut self) -> Option<String> {
         let notice =
-            std::iter::from_fn(|| self.controller().poll_notice()).find_map(|it| match it {
+            std::iter::from_fn(|| self.controller().next_notice()).find_map(|it| match it {
                 Notice::Ended { voice, ending, .. } => {
                     let ending = match ending {
                         Ending::Finished => "finished",

@@ -1,6 +1,6 @@
 //! A short round trip through many stops.
 
-use sinew_planning::{Costs, Tour, TourOptions};
+use sinew_planning::{Costs, Tour, TourSettings};
 use sinew_wasm_physics::{Result, Shelf, reply, triples, whole};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -16,7 +16,7 @@ impl RawTour {
     pub fn create(stops: &[f64], seed: f64) -> Result<Self> {
         let costs = Costs::from_points(triples("stops", stops)?.iter().copied())?;
         Ok(Self {
-            tour: Tour::new(&costs, TourOptions::default().with_seed(whole(seed)?)),
+            tour: Tour::new(&costs, TourSettings::default().with_seed(whole(seed)?)),
             snapshots: Shelf::new("snapshot"),
         })
     }

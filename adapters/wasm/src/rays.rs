@@ -1,6 +1,6 @@
 //! Rays against a mesh that needs no world.
 
-use sinew_bvh::{BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_math::{Draw, Ray};
 use sinew_physics::Serial;
 use sinew_wasm_physics::{Numbers, Result, reply, triples};
@@ -23,7 +23,7 @@ impl RawTree {
         Ok(Self(WideTree::from_indexed(
             vertices,
             triangles,
-            &BuildOptions::default(),
+            &BuildSettings::default(),
             &Serial,
         )?))
     }

@@ -6,10 +6,10 @@
 //! be able to reach: no STUN or TURN server is ever asked.
 //!
 //! ```
-//! use sinew_webrtc::{Offer, Options, WebRtcDialer};
+//! use sinew_webrtc::{Offer, ListenConfig, WebRtcDialer};
 //!
 //! // The listener is for `Server::add_transport`.
-//! let (listener, answerer) = sinew_webrtc::listen("127.0.0.1:0".parse()?, &Options::default())?;
+//! let (listener, answerer) = sinew_webrtc::listen("127.0.0.1:0".parse()?, &ListenConfig::default())?;
 //! // For `Client::new`. A real game posts the offer to its server, on another thread.
 //! let dialer = WebRtcDialer::new(move |offer: Offer| {
 //!     if let Ok(answer) = answerer.answer(offer.sdp()) {
@@ -31,5 +31,7 @@ mod server;
 
 pub use client::{Offer, WebRtcDialer};
 pub use server::{Answerer, OfferError, listen};
-pub use sinew_connections::{Connection, Failure, ListenError, Listener, Monitor, Options, Stats};
+pub use sinew_connections::{
+    Connection, Failure, ListenConfig, ListenError, Listener, Monitor, Stats,
+};
 pub use sinew_tls::Refusal;

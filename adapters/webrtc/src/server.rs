@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use sinew_connections::{Hub, Line, ListenError, Listener, Options, sockets};
+use sinew_connections::{Hub, Line, ListenConfig, ListenError, Listener, sockets};
 use str0m::Candidate;
 use str0m::change::SdpOffer;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -16,7 +16,10 @@ use crate::{Failure, sdp};
 /// # Errors
 ///
 /// If the address cannot be bound, a setting is outside its limits, or no thread can be started.
-pub fn listen(address: SocketAddr, options: &Options) -> Result<(Listener, Answerer), ListenError> {
+pub fn listen(
+    address: SocketAddr,
+    options: &ListenConfig,
+) -> Result<(Listener, Answerer), ListenError> {
     let (socket, address) = sockets::udp(address)?;
     // Each thing in it holds a line, and those are limited.
     let (answered, mut waiting) = unbounded_channel::<Answered>();
@@ -52,7 +55,7 @@ pub enum OfferError {
     /// It is not an offer of one data channel, in at most 16 KiB.
     #[error("the offer is refused: {0}")]
     Malformed(String),
-    /// The listener has as many connections, or pending ones, as its [`Options`] allow.
+    /// The listener has as many connections, or pending ones, as its [`ListenConfig`] allow.
     #[error("the listener is full")]
     Full,
     /// The listener has been dropped.

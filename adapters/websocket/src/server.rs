@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use sinew_connections::{Failure, Hub, Line, ListenError, Listener, Options, sockets};
+use sinew_connections::{Failure, Hub, Line, ListenConfig, ListenError, Listener, sockets};
 use sinew_tls::Identity;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
@@ -26,7 +26,7 @@ use crate::{ALPN, SUBPROTOCOL};
 pub fn listen(
     address: SocketAddr,
     identity: &Identity,
-    options: &Options,
+    options: &ListenConfig,
 ) -> Result<Listener, ListenError> {
     let tls = Arc::new(identity.server_config(&[ALPN]));
     start(address, Some(tls.into()), options)
@@ -38,14 +38,14 @@ pub fn listen(
 /// # Errors
 ///
 /// As [`listen`].
-pub fn listen_plain(address: SocketAddr, options: &Options) -> Result<Listener, ListenError> {
+pub fn listen_plain(address: SocketAddr, options: &ListenConfig) -> Result<Listener, ListenError> {
     start(address, None, options)
 }
 
 fn start(
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
-    options: &Options,
+    options: &ListenConfig,
 ) -> Result<Listener, ListenError> {
     let (socket, address) = sockets::tcp(address)?;
     Listener::start(address, options, |hub| async move {

@@ -58,7 +58,7 @@ impl Scene {
                 let mut water = block(Material::WATER)?;
                 let times = time(&mut || {
                     water.step_with(TICK, jobs)?;
-                    work += water.counters().sub_steps;
+                    work += water.counters().substeps;
                     Ok(())
                 })?;
                 let places = water.particles().iter().map(|it| it.position().as_dvec3());
@@ -141,13 +141,13 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         let pair = Rayon::with_threads(2)?;
         let iterations = |cells: u32| -> Result<f64> {
             let mut smoke = plume(cells)?;
-            let (mut iterations, mut sub_steps) = (0, 0);
+            let (mut iterations, mut substeps) = (0, 0);
             for _ in 0..Scene::Smoke(cells).ticks() {
                 smoke.step_with(TICK, &pair)?;
                 iterations += smoke.counters().iterations;
-                sub_steps += smoke.counters().sub_steps;
+                substeps += smoke.counters().substeps;
             }
-            Ok(f64::from(iterations) / f64::from(sub_steps))
+            Ok(f64::from(iterations) / f64::from(substeps))
         };
         let (unit, peer) = (Unit::Less("iterations"), "32 cells a side");
         report.add(

@@ -181,7 +181,7 @@ impl Simulation for Puppets {
         state.put(&self.places[(entity.index() - self.first.map_or(0, NetId::index)) as usize]);
     }
 
-    fn snapshot(&self, (): &mut ()) {}
+    fn snapshot_into(&self, (): &mut ()) {}
     fn restore(&mut self, (): &()) {}
     fn write(&mut self, _: NetId, _: &StateReader<'_>) {}
     fn remove(&mut self, _: NetId) {}

@@ -3,7 +3,7 @@
 use sinew_assets::Loader;
 use sinew_benches::planning::stops;
 use sinew_peer_protocol::Timed;
-use sinew_planning::{Costs, Tour, TourOptions};
+use sinew_planning::{Costs, Tour, TourSettings};
 
 use crate::report::{Report, Unit};
 use crate::rounds::{Contender, best_of};
@@ -19,7 +19,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
     for (name, text) in problems()? {
         let mut contenders: [Box<dyn Contender<_, _>>; 2] = [Box::new(Ours), Box::new(Elkai)];
         let replies = best_of(options.rounds, &mut contenders, &text)?;
-        let mut tour = Tour::new(&costs(&text)?, TourOptions::default());
+        let mut tour = Tour::new(&costs(&text)?, TourSettings::default());
         let mut length = |order: &[usize]| {
             tour.set_order(order.iter().copied())
                 .map(|()| tour.length())
@@ -73,7 +73,7 @@ impl Contender<String, Vec<usize>> for Ours {
     fn ask(&mut self, text: &String) -> Result<Timed<Vec<usize>>> {
         let Timed { seconds, outcome } = Timed::run(|| {
             costs(text).map(|costs| {
-                let mut tour = Tour::new(&costs, TourOptions::default());
+                let mut tour = Tour::new(&costs, TourSettings::default());
                 tour.run(u64::MAX);
                 tour.order().collect()
             })

@@ -72,7 +72,7 @@ impl Directivity {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         match *self {
             Self::Omni | Self::Cardioid => Ok(()),
             Self::Cone {

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 
 use sinew_bvh::BuildError;
 use sinew_math::{DVec3, Pose};
-use sinew_state::{FileError, HandleError};
+use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 use crate::MAX_COORDINATE;
 
@@ -13,17 +13,8 @@ use crate::MAX_COORDINATE;
 #[non_exhaustive]
 pub enum Error {
     /// A number is NaN, or out of its range.
-    #[error("{name} is {value}, and must be from {least} to {most}")]
-    Range {
-        /// What the number is.
-        name: &'static str,
-        /// The number.
-        value: f32,
-        /// The least that it may be.
-        least: f32,
-        /// The most that it may be.
-        most: f32,
-    },
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// The number of one band is NaN, or out of its range.
     #[error("{name} at {hertz} Hz is {value}, and must be from 0 to {most}")]
     Band {
@@ -48,13 +39,8 @@ pub enum Error {
     #[error("triangle {0} has no material in the list")]
     NoMaterial(usize),
     /// A count is above its limit.
-    #[error("more than the limit of {limit} {what}")]
-    OverLimit {
-        /// What is counted.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: usize,
-    },
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
     /// A position is NaN or too far out.
     #[error("the position {0} must have finite coordinates, of at most {MAX_COORDINATE:e}")]
     Position(DVec3),
@@ -66,7 +52,7 @@ pub enum Error {
     Mismatch(&'static str),
     /// What was loaded does not hold together.
     #[error("{0}")]
-    Corrupt(&'static str),
+    Inconsistent(&'static str),
     /// A mesh has a bad vertex or index.
     #[error(transparent)]
     Mesh(#[from] BuildError),
@@ -79,22 +65,11 @@ pub enum Error {
 }
 
 pub fn check_range(name: &'static str, value: f32, least: f32, most: f32) -> Result<(), Error> {
-    if (least..=most).contains(&value) {
-        return Ok(());
-    }
-    Err(Error::Range {
-        name,
-        value,
-        least,
-        most,
-    })
+    Ok(RangeError::check(name, value, least, most)?)
 }
 
 pub fn check_count(what: &'static str, count: usize, limit: usize) -> Result<(), Error> {
-    if count > limit {
-        return Err(Error::OverLimit { what, limit });
-    }
-    Ok(())
+    Ok(LimitError::check(what, count, limit)?)
 }
 
 pub fn check_position(position: DVec3) -> Result<DVec3, Error> {

@@ -47,15 +47,17 @@ pub use directivity::Directivity;
 pub use error::Error;
 pub use field::{BakeSettings, ProbeBaker, ProbeField};
 pub use limits::*;
-pub use listener::{Heard, Listener, ListenerSettings, SourceId, Work};
+pub use listener::{Counters, Heard, Listener, ListenerSettings, SourceId};
 pub use material::{Lining, Material};
 pub use medium::Medium;
 pub use reverb::{Arrival, ImpulseSettings, Response, TraceSettings, Tracer};
 pub use room::Room;
 pub use scene::{FieldId, Mesh, Occluder, OccluderId, Scene, Shape, Zone, ZoneId, ZoneShape};
-pub use sinew_jobs::Serial;
+pub use sinew_bvh as bvh;
+pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_math as math;
 pub use sinew_math::{DVec3, Draw, Pose, Rotation, Vec3};
-pub use sinew_state::{FileError, HandleError};
+pub use sinew_state::{FileError, HandleError, LimitError, RangeError};
 pub use source::Source;
 
 #[cfg(doctest)]

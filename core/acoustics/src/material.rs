@@ -147,7 +147,7 @@ impl Material {
     /// # Errors
     ///
     /// Names the first coefficient that is not from 0 to 1.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         self.absorption.check("absorption", 1.0)?;
         self.scattering.check("scattering", 1.0)?;
         self.transmission.check("transmission", 1.0)
@@ -190,7 +190,7 @@ impl Lining {
     pub(crate) fn check(&self, triangles: usize) -> Result<(), Error> {
         check_count("materials", self.materials.len(), 1 << 16)?;
         for (index, material) in self.materials.iter().enumerate() {
-            material.check().map_err(|cause| Error::Material {
+            material.validate().map_err(|cause| Error::Material {
                 index,
                 cause: cause.into(),
             })?;

@@ -67,7 +67,7 @@ impl Medium {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         check_range("the speed of sound", self.speed, 10.0, 10_000.0)?;
         self.absorption.check("the medium's absorption", 100.0)
     }

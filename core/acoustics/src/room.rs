@@ -59,7 +59,7 @@ impl Room {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         self.decay.check("a room's decay", MAX_DECAY)?;
         check_range("a room's gain", self.gain, 0.0, 100.0)?;
         check_range("a room's pre-delay", self.pre_delay, 0.0, 10.0)

@@ -55,14 +55,14 @@ impl Source {
         gain * gain
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         check_position(self.position)?;
         if !self.forward.length_squared().is_normal() {
             return Err(Error::Orientation);
         }
         check_range("a source's radius", self.radius, 0.0, 100.0)?;
         check_range("a source's priority", self.priority, 0.001, 1000.0)?;
-        self.directivity.check()
+        self.directivity.validate()
     }
 }
 

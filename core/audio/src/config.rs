@@ -4,10 +4,10 @@ use alloc::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::SimdLevel;
+use sinew_state::setters;
 
 use crate::error::{ranged, require};
 use crate::limits::RATES;
-use crate::setters::setters;
 use crate::{Error, Gain, Hrtf, Steal};
 
 /// What the output's channels are.
@@ -103,19 +103,19 @@ impl Default for Config {
 
 impl Config {
     setters! {
-        set with_rate: rate = u32;
-        set with_layout: layout = Layout;
-        some with_hrtf: hrtf = Arc<Hrtf>;
-        set with_resampling: resampling = Resampling;
-        set with_voices: voices = usize;
-        set with_steal: steal = Steal;
-        set with_real_voices: real_voices = usize;
-        set with_scheduled: scheduled = usize;
-        set with_sounds: sounds = usize;
-        unit with_ceiling: ceiling = Gain;
-        set with_speed_of_sound: speed_of_sound = f32;
-        set with_seed: seed = u64;
-        set with_simd_level: simd_level = SimdLevel;
+        with_rate => rate: u32,
+        with_layout => layout: Layout,
+        with_hrtf => hrtf: Arc<Hrtf>,
+        with_resampling => resampling: Resampling,
+        with_voices => voices: usize,
+        with_steal => steal: Steal,
+        with_real_voices => real_voices: usize,
+        with_scheduled => scheduled: usize,
+        with_sounds => sounds: usize,
+        with_ceiling => ceiling: impl Into<Gain> as number,
+        with_speed_of_sound => speed_of_sound: f32,
+        with_seed => seed: u64,
+        with_simd_level => simd_level: SimdLevel,
     }
 
     /// The most voices that have a handle: those that play, and those that wait to.
@@ -123,7 +123,7 @@ impl Config {
         self.voices + self.scheduled
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         ranged("Config::rate", self.rate as f32, RATES)?;
         ranged("Config::voices", self.voices as f32, 1.0..=1e5)?;
         ranged("Config::real_voices", self.real_voices as f32, 1.0..=1e4)?;

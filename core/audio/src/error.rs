@@ -4,51 +4,37 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use core::ops::RangeInclusive;
 
-use sinew_state::FileError;
+use sinew_state::{FileError, LimitError, RangeError};
 
 /// Why a call was refused. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// Nothing has this name.
-    #[error("there is no {kind} named {name:?}")]
+    #[error("there is no {what} named {name:?}")]
     Unknown {
         /// What was looked for, such as `bus`.
-        kind: &'static str,
+        what: &'static str,
         /// The name.
         name: String,
     },
-    /// Two things of one kind have this name.
-    #[error("more than one {kind} is named {name:?}")]
+    /// Two things of one what have this name.
+    #[error("more than one {what} is named {name:?}")]
     Duplicate {
         /// What they are.
-        kind: &'static str,
+        what: &'static str,
         /// The name.
         name: String,
     },
     /// A bus is fed by itself, through parents, sends or side chains.
     #[error("the bus {0:?} is fed by itself, through parents, sends or side chains")]
     Cycle(String),
-    /// A number is NaN or out of range.
-    #[error("{what} is {value}, and must be from {low} to {high}")]
-    Number {
-        /// What it stands for.
-        what: &'static str,
-        /// The number.
-        value: f32,
-        /// The least that is taken.
-        low: f32,
-        /// The most that is taken.
-        high: f32,
-    },
-    /// There is too much of something.
-    #[error("the limit of {limit} {what} is reached")]
-    Limit {
-        /// What is counted, and the setting to raise if there is one.
-        what: &'static str,
-        /// The most that is taken.
-        limit: usize,
-    },
+    /// A number is NaN, or out of its range.
+    #[error(transparent)]
+    Range(#[from] RangeError),
+    /// A count is above its limit.
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
     /// Something makes no sense.
     #[error("{0}")]
     Invalid(&'static str),
@@ -74,9 +60,13 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn unknown(kind: &'static str, name: &str) -> Self {
+    pub(crate) const fn over(what: &'static str, limit: usize) -> Self {
+        Self::OverLimit(LimitError::new(what, limit))
+    }
+
+    pub(crate) fn unknown(what: &'static str, name: &str) -> Self {
         let name = name.into();
-        Self::Unknown { kind, name }
+        Self::Unknown { what, name }
     }
 
     pub(crate) fn within(self, kind: &'static str, name: &str) -> Self {
@@ -92,25 +82,14 @@ pub(crate) fn ranged(
     value: f32,
     range: RangeInclusive<f32>,
 ) -> Result<f32, Error> {
-    if range.contains(&value) {
-        return Ok(value);
-    }
-    let (low, high) = range.into_inner();
-    Err(Error::Number {
-        what,
-        value,
-        low,
-        high,
-    })
+    RangeError::check(what, value, *range.start(), *range.end())?;
+    Ok(value)
 }
 
 /// Passes a count that is no more than `limit`.
 #[inline]
 pub(crate) fn counted(what: &'static str, count: usize, limit: usize) -> Result<(), Error> {
-    if count > limit {
-        return Err(Error::Limit { what, limit });
-    }
-    Ok(())
+    Ok(LimitError::check(what, count, limit)?)
 }
 
 /// Passes if something holds.

@@ -41,7 +41,6 @@ mod mixer;
 mod nested;
 mod notice;
 mod program;
-mod setters;
 mod sound;
 mod space;
 mod surfaces;
@@ -55,8 +54,7 @@ pub use bank::{
 };
 pub use config::{Config, Layout, Resampling};
 pub use control::{
-    At, BusStatus, Casualty, Controller, Play, RemoteMixer, Restored, Status, VoiceState,
-    VoiceStatus,
+    At, BusStatus, Casualty, Controller, Loaded, Play, RemoteMixer, Status, VoiceState, VoiceStatus,
 };
 pub use curve::Curve;
 pub use dsp::BAND_EDGES;
@@ -68,6 +66,8 @@ pub use limits::*;
 pub use message::{Command, Report};
 pub use mixer::Mixer;
 pub use notice::{Bound, Ending, Notice, VoiceId};
+pub use sinew_math as math;
+pub use sinew_state::{FileError, LimitError, RangeError};
 pub use sound::Sound;
 pub use space::{Cone, Falloff, Hrir, Hrtf, Listener, Place, Propagation, Spatial};
 pub use surfaces::{Interaction, Material, Surface, Surfaces, Terrain};

@@ -11,18 +11,10 @@ use crate::control::Ticket;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct VoiceId(pub(crate) Handle<Ticket>);
 
+sinew_state::id_methods!(VoiceId);
+
 impl VoiceId {
-    /// It as one number.
-    pub const fn to_bits(self) -> u64 {
-        self.0.to_bits()
-    }
-
-    /// Undoes [`to_bits`](Self::to_bits).
-    pub const fn from_bits(bits: u64) -> Self {
-        Self(Handle::from_bits(bits))
-    }
-
-    pub(crate) fn index(self) -> usize {
+    pub(crate) fn slot(self) -> usize {
         self.0.index() as usize
     }
 }
@@ -35,8 +27,8 @@ pub enum Notice {
     Ended {
         /// Which.
         voice: VoiceId,
-        /// What was given to [`Play::with_tag`](crate::Play::with_tag).
-        tag: u64,
+        /// What was given to [`Play::with_user_data`](crate::Play::with_user_data).
+        user_data: u64,
         /// When. For one that finished, it is the frame after its last.
         frame: u64,
         /// Why.

@@ -4,9 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use sinew_state::{FileError, HandleError};
-
-use crate::MAX_SECONDS;
+use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 /// Why a call was refused. It has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -31,9 +29,9 @@ pub enum Error {
     /// The saved state of the tree with this root does not fit the nodes that are registered now.
     #[error("a node of the tree `{0}` has another kind or size of state than when it was saved")]
     StateChanged(String),
-    /// A tick's length is negative, too long or NaN.
-    #[error("a tick must last from 0 to {MAX_SECONDS} seconds, not {0}")]
-    TickLength(f32),
+    /// A number is NaN, or out of its range.
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A value is NaN or infinite.
     #[error("a value is not finite")]
     NotFinite,
@@ -52,14 +50,9 @@ pub enum Error {
     /// An agent's own blackboard goes only with the agent.
     #[error("the blackboard belongs to an agent")]
     OwnedBoard,
-    /// A size is above its limit.
-    #[error("more than the limit of {limit} {what}")]
-    OverLimit {
-        /// What is counted.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: usize,
-    },
+    /// A count is above its limit.
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
 }
 
 /// What is wrong with a node.
@@ -126,8 +119,5 @@ fn counts(least: usize, most: usize) -> String {
 
 /// Refuses a `count` of `what` that is above its `limit`.
 pub(crate) fn within(count: usize, limit: usize, what: &'static str) -> Result<(), Error> {
-    if count > limit {
-        return Err(Error::OverLimit { what, limit });
-    }
-    Ok(())
+    Ok(LimitError::check(what, count, limit)?)
 }

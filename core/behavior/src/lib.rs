@@ -61,6 +61,8 @@ pub use key::Key;
 pub use limits::*;
 pub use registry::{Composite, Host, Leaf, Registry};
 pub use run::{Call, Child, Children};
+pub use sinew_math as math;
+pub use sinew_state::{FileError, HandleError, LimitError, RangeError};
 pub use status::{Outcome, Status};
 pub use trace::{Happening, Reason, TraceEntry};
 pub use tree::Tree;

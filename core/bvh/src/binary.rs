@@ -12,7 +12,7 @@ use crate::build::{Fork, Indexed, Input, Outline};
 use crate::packs::{Packed, Packs};
 use crate::primitive::Exact;
 use crate::query::{Hierarchy, Link, Node, Rows, Source, Task, WIDTH};
-use crate::{BuildError, BuildOptions, Flaw, Primitive, Quality, Tree, Triangle, inspect};
+use crate::{BuildError, BuildSettings, Flaw, Primitive, Quality, Tree, Triangle, inspect};
 
 /// A static tree of triangles or boxes, with two children to a node. See [`Tree`] for its queries.
 ///
@@ -35,7 +35,7 @@ impl BinaryTree<Triangle> {
     pub fn from_indexed(
         vertices: &[impl Copy + Into<Vec3> + Sync],
         triangles: &[[u32; 3]],
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         let input = Indexed {
@@ -54,7 +54,7 @@ impl<P: Primitive> BinaryTree<P> {
     /// If one is NaN, inside out or out of range, or there are too many.
     pub fn build(
         primitives: &[P],
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         Self::from_input(&primitives, options, jobs)
@@ -62,7 +62,7 @@ impl<P: Primitive> BinaryTree<P> {
 
     fn from_input(
         input: &impl Input<P>,
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         let (outline, order) = Outline::build(input, options, jobs)?;

@@ -11,13 +11,13 @@
 //! allocates, and any number can run at once.
 //!
 //! ```
-//! use sinew_bvh::{BuildOptions, Sphere, Tree, WideTree};
+//! use sinew_bvh::{BuildSettings, Sphere, Tree, WideTree};
 //! use sinew_jobs::Serial;
 //! use sinew_math::{Ray, Vec3};
 //!
 //! let corners = [[-9.0, 0.0, -9.0], [-9.0, 0.0, 9.0], [9.0, 0.0, 9.0], [9.0, 0.0, -9.0]];
 //! let triangles = [[0, 1, 2], [0, 2, 3]];
-//! let floor = WideTree::from_indexed(&corners, &triangles, &BuildOptions::default(), &Serial)?;
+//! let floor = WideTree::from_indexed(&corners, &triangles, &BuildSettings::default(), &Serial)?;
 //!
 //! let hit = floor.cast_ray(&Ray::new([5.0, 2.0, 1.0], Vec3::NEG_Y))?.expect("it points down");
 //! assert_eq!((hit.index, hit.distance, hit.primitive.normal()), (1, 2.0, Vec3::Y));
@@ -45,11 +45,14 @@ mod query;
 mod wide;
 
 pub use binary::BinaryTree;
-pub use build::{BuildMethod, BuildOptions};
+pub use build::{BuildMethod, BuildSettings};
 pub use dynamic::{DynamicTree, LeafId};
 pub use error::{BuildError, Flaw, LeafError, LoadError, QueryError};
 pub use inspect::Quality;
 pub use limits::{MAX_COORDINATE, MAX_DEPTH, MAX_LEAF_SIZE, MAX_PLANES, MAX_PRIMITIVES};
 pub use primitive::{Primitive, Triangle};
 pub use query::{And, ConvexVolume, Hit, Nearest, Or, Plane, Predicate, Region, Sphere, Tree};
+pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_math as math;
+pub use sinew_state::HandleError;
 pub use wide::{AlignedBytes, NodeFormat, WideTree};

@@ -41,10 +41,13 @@ mod segment;
 mod shape;
 
 pub use contact::{Contacts, MAX_MANIFOLDS, Manifold, ManifoldPoint};
-pub use decompose::{DecomposeOptions, decompose};
+pub use decompose::{DecomposeSettings, decompose};
 pub use query::{CastHit, NearestPoint, Separation, ShapeHit};
 pub use shape::{
     ConvexHull, Heightfield, HullFace, MAX_HEIGHTFIELD_SIDE, MAX_HULL_POINTS, MAX_HULL_VERTICES,
     MAX_SCALE, MAX_SIZE, MIN_SCALE, MIN_SIZE, Mass, PLANE_REACH, Primitive, SHELL_THICKNESS, Shape,
     ShapeError, ShapeView, TriangleMesh,
 };
+pub use sinew_bvh as bvh;
+pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_math as math;

@@ -1,7 +1,7 @@
 //! Why a call was refused.
 
 use sinew_math::{DVec3, Pose, Vec3};
-use sinew_state::{FileError, HandleError};
+use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 use crate::{MAX_CELL_SIZE, MAX_COORDINATE, MAX_SIDE, MAX_STEP, MIN_CELL_SIZE};
 
@@ -10,25 +10,11 @@ use crate::{MAX_CELL_SIZE, MAX_COORDINATE, MAX_SIDE, MAX_STEP, MIN_CELL_SIZE};
 #[non_exhaustive]
 pub enum Error {
     /// A count is above its limit.
-    #[error("more than the limit of {limit} {what}")]
-    OverLimit {
-        /// What is counted.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: u64,
-    },
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
     /// A number is NaN, or out of its range.
-    #[error("{name} is {value}, and must be from {least} to {most}")]
-    Range {
-        /// What the number is.
-        name: &'static str,
-        /// The number.
-        value: f32,
-        /// The least that it may be.
-        least: f32,
-        /// The most that it may be.
-        most: f32,
-    },
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A list has the wrong length.
     #[error("there are {found} {what}, and there must be {expected}")]
     Count {
@@ -45,7 +31,7 @@ pub enum Error {
     /// A rotation is NaN, or not of unit length.
     #[error("a rotation must be a unit quaternion")]
     Rotation,
-    /// A step could take more than [`MAX_SUB_STEPS`](crate::MAX_SUB_STEPS) to be stable.
+    /// A step could take more than [`MAX_SUBSTEPS`](crate::MAX_SUBSTEPS) to be stable.
     #[error(
         "a step of {step} s is too long to be stable: take at most {longest} s, or use larger cells, a lower max_speed, or less stiffness or viscosity"
     )]
@@ -86,10 +72,8 @@ pub enum Error {
 }
 
 pub(crate) fn check_count(count: u64, limit: usize, what: &'static str) -> Result<(), Error> {
-    let limit = limit as u64;
-    (count <= limit)
-        .then_some(())
-        .ok_or(Error::OverLimit { what, limit })
+    let count = usize::try_from(count).unwrap_or(usize::MAX);
+    Ok(LimitError::check(what, count, limit)?)
 }
 
 pub(crate) fn check_length(found: usize, expected: usize, what: &'static str) -> Result<(), Error> {
@@ -106,15 +90,7 @@ pub(crate) fn check_range(
     least: f32,
     most: f32,
 ) -> Result<(), Error> {
-    if value >= least && value <= most {
-        return Ok(());
-    }
-    Err(Error::Range {
-        name,
-        value,
-        least,
-        most,
-    })
+    Ok(RangeError::check(name, value, least, most)?)
 }
 
 /// Each of `values` must be within `most` of zero.

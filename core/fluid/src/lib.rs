@@ -45,9 +45,10 @@ pub use matter::{
 };
 pub use shape::{DistanceField, Shape};
 pub use side::{Axis, Side};
-pub use sinew_jobs::Serial;
+pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_math as math;
 pub use sinew_math::{DVec3, Draw, Pose, Rotation, SimdLevel, Vec3};
-pub use sinew_state::{FileError, HandleError};
+pub use sinew_state::{FileError, HandleError, LimitError, RangeError};
 pub use smoke::{
     Advection, Effect, Effector, EffectorId, Field, FieldId, FieldView, Slice, Smoke,
     SmokeCounters, SmokeSettings, SmokeSnapshot, Wall,

@@ -34,7 +34,7 @@ pub const MAX_ACCELERATION: f32 = 1e5;
 pub const MAX_STEP: f32 = 10.0;
 
 /// A step is refused if, at the highest speed that the settings allow, it would take more sub-steps.
-pub const MAX_SUB_STEPS: u32 = 4096;
+pub const MAX_SUBSTEPS: u32 = 4096;
 
 /// The most solids in one simulation, and likewise the most effectors, emitters and sinks.
 pub const MAX_OBJECTS: usize = 1024;

@@ -31,7 +31,7 @@ impl<T: Copy + Serialize> Roster<T> {
 
     pub fn add(&mut self, shape: &Shape, value: T, what: &'static str) -> Result<Handle<T>, Error> {
         check_count(self.values.len() as u64 + 1, MAX_OBJECTS, what)?;
-        shape.check()?;
+        shape.validate()?;
         let handle = self.values.insert(value)?;
         let index = handle.index() as usize;
         if index >= self.shapes.len() {
@@ -113,7 +113,7 @@ impl<T: Copy + Serialize> SavedRoster<T> {
         let mut shapes = vec![Shape::Everywhere; count];
         for ((id, _), place) in values.iter().zip(places) {
             let shape = self.shapes.get(place).ok_or(FileError::Contents)?;
-            shape.check()?;
+            shape.validate()?;
             shapes[id.index() as usize] = shape.clone();
         }
         Ok(Roster { values, shapes })

@@ -29,7 +29,7 @@ pub struct Solid {
     /// With a mass, it falls and gives way to matter within a step. Smoke ignores it.
     pub mass: Option<Mass>,
     /// The host's own.
-    pub user: u64,
+    pub user_data: u64,
 }
 
 /// How hard a [`Solid`] is to move. Its centre of mass is its position.
@@ -59,7 +59,7 @@ impl Default for Solid {
             angular_velocity: Vec3::ZERO,
             friction: 0.5,
             mass: None,
-            user: 0,
+            user_data: 0,
         }
     }
 }
@@ -70,7 +70,7 @@ setters!(Solid {
     with_angular_velocity => angular_velocity: impl Into<Vec3>,
     with_friction => friction: f32,
     with_mass => mass: impl Into<Option<Mass>>,
-    with_user => user: u64,
+    with_user_data => user_data: u64,
 });
 
 impl Solid {
@@ -79,7 +79,7 @@ impl Solid {
         Self::default().with_pose(Pose::at(position))
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         check_pose(&self.pose)?;
         check_vector("a solid's velocity", self.velocity, MAX_SPEED)?;
         let spin = self.angular_velocity;
@@ -137,7 +137,7 @@ macro_rules! solid_methods {
                 shape: &$crate::Shape,
                 solid: Solid,
             ) -> Result<$crate::SolidId, Error> {
-                solid.check()?;
+                solid.validate()?;
                 (self.state.solids.add(shape, solid, "solids")).map($crate::SolidId)
             }
 
@@ -156,7 +156,7 @@ macro_rules! solid_methods {
             ///
             /// If the id is stale, or a number is NaN or out of range.
             pub fn set_solid(&mut self, id: $crate::SolidId, solid: Solid) -> Result<(), Error> {
-                solid.check()?;
+                solid.validate()?;
                 *self.state.solids.get_mut(id.0)? = solid;
                 Ok(())
             }

@@ -14,7 +14,17 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
-    pub(crate) fn check(
+    /// A `setting` is not among the `allowed` values.
+    pub const fn new(setting: &'static str, allowed: RangeInclusive<u64>) -> Self {
+        Self { setting, allowed }
+    }
+
+    /// Passes a value that is allowed.
+    ///
+    /// # Errors
+    ///
+    /// If it is not.
+    pub fn check(
         setting: &'static str,
         value: impl TryInto<u64>,
         allowed: RangeInclusive<u64>,

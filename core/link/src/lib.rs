@@ -44,18 +44,6 @@
 
 extern crate alloc;
 
-/// Writes a builder's method for each of these fields.
-macro_rules! setters {
-    ($($method:ident: $field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Sets `", stringify!($field), "`.")]
-        #[must_use]
-        pub fn $method(mut self, $field: $type) -> Self {
-            self.$field = $field;
-            self
-        }
-    )*};
-}
-
 pub mod bits;
 mod channel;
 mod error;

@@ -26,6 +26,7 @@ mod random;
 mod ray;
 mod rotation;
 mod scalar;
+#[doc(hidden)]
 pub mod simd;
 
 pub use aabb::Aabb;
@@ -36,4 +37,5 @@ pub use random::Random;
 pub use ray::Ray;
 pub use rotation::Rotation;
 pub use scalar::{clamp, max, min, sqrt, sqrt_f64};
+#[doc(inline)]
 pub use simd::SimdLevel;

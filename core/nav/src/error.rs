@@ -1,7 +1,7 @@
 //! Why a call was refused.
 
 use sinew_math::DVec3;
-use sinew_state::{FileError, HandleError};
+use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 use crate::{Cell, MAX_COORDINATE, MAX_COST};
 
@@ -10,25 +10,11 @@ use crate::{Cell, MAX_COORDINATE, MAX_COST};
 #[non_exhaustive]
 pub enum Error {
     /// A count is above its limit.
-    #[error("more than the limit of {limit} {what}")]
-    OverLimit {
-        /// What is counted.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: u64,
-    },
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
     /// A number is NaN, or out of its range.
-    #[error("{name} is {value}, and must be from {least} to {most}")]
-    Range {
-        /// What the number is.
-        name: &'static str,
-        /// The number.
-        value: f32,
-        /// The least that it may be.
-        least: f32,
-        /// The most that it may be.
-        most: f32,
-    },
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A list has the wrong length.
     #[error("there are {found} {what}, and there must be {expected}")]
     Count {
@@ -116,10 +102,7 @@ pub enum Error {
 }
 
 pub(crate) fn check_count(count: usize, limit: usize, what: &'static str) -> Result<(), Error> {
-    let limit = limit as u64;
-    (count as u64 <= limit)
-        .then_some(())
-        .ok_or(Error::OverLimit { what, limit })
+    Ok(LimitError::check(what, count, limit)?)
 }
 
 pub(crate) fn check_length(found: usize, expected: usize, what: &'static str) -> Result<(), Error> {
@@ -136,14 +119,7 @@ pub(crate) fn check_range(
     least: f32,
     most: f32,
 ) -> Result<(), Error> {
-    (value >= least && value <= most)
-        .then_some(())
-        .ok_or(Error::Range {
-            name,
-            value,
-            least,
-            most,
-        })
+    Ok(RangeError::check(name, value, least, most)?)
 }
 
 pub(crate) fn check_area(area: u8) -> Result<(), Error> {

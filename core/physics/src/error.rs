@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use sinew_collide::ShapeError;
 use sinew_solver::SolveError;
-use sinew_state::{FileError, HandleError};
+use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 use crate::limits::MAX_BODIES;
 use crate::{BodyId, ColliderId};
@@ -26,18 +26,9 @@ pub enum Error {
     /// A joint was given the same body twice.
     #[error("a joint cannot join a body to itself")]
     SelfJoint,
-    /// A number is NaN, or outside the [`limits`](crate::limits).
-    #[error("{name} must be from {} to {}, not {}", *least as f32, *most as f32, *value as f32)]
-    OutOfRange {
-        /// What the number is.
-        name: &'static str,
-        /// What was given.
-        value: f64,
-        /// The least that it may be.
-        least: f64,
-        /// The most that it may be.
-        most: f64,
-    },
+    /// A number is NaN, or out of its range.
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A rotation is zero or not finite.
     #[error("a rotation must be a finite quaternion that is not zero")]
     Rotation,
@@ -94,9 +85,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
-    /// The world is full.
-    #[error("a world holds at most {MAX_BODIES} colliders")]
-    TooManyColliders,
+    /// A count is above its limit.
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
     /// A saved file is not whole, or not of this kind.
     #[error(transparent)]
     File(#[from] FileError),
@@ -107,6 +98,9 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) const TOO_MANY_COLLIDERS: Self =
+        Self::OverLimit(LimitError::new("colliders", MAX_BODIES as usize));
+
     pub(crate) fn in_part(self, kind: &'static str, index: usize) -> Self {
         Self::Part {
             kind,

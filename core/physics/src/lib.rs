@@ -20,7 +20,7 @@
 //! ```
 //!
 //! A [`World`] owns everything, and names bodies by generational [`BodyId`]s. A call that is given
-//! a stale id or a value outside the [`limits`] returns an [`Error`] and changes nothing. Positions
+//! a stale id or a value outside the [limits](crate#constants) returns an [`Error`] and changes nothing. Positions
 //! are `f64`. Vectors may be passed as glam types, as arrays, or with the `mint` feature as `mint`
 //! types.
 
@@ -38,11 +38,10 @@ mod error;
 mod events;
 mod hooks;
 mod joint;
-pub mod limits;
+mod limits;
 mod query;
 mod ragdoll;
 mod saved;
-mod setters;
 mod settings;
 mod state;
 mod step;
@@ -61,6 +60,7 @@ pub use error::Error;
 pub use events::{BrokenJoint, Bump, ContactEvent, Events, Party, SensorEvent};
 pub use hooks::{ContactEdit, Hooks};
 pub use joint::{Joint, JointId, JointView};
+pub use limits::*;
 pub use query::{Hit, Query};
 pub use ragdoll::{Bone, BoneDef, BoneLimit, Ragdoll, RagdollDef, Skeleton};
 pub use settings::Settings;
@@ -73,7 +73,7 @@ pub use sinew_solver::{
     Axis, Coordinates, Drive, Freedom, JointDef, Locks, Motor, Settings as SolverSettings,
     SolveError, Spring,
 };
-pub use sinew_state::{FileError, HandleError};
+pub use sinew_state::{FileError, HandleError, LimitError, RangeError};
 pub use state::Snapshot;
 pub use step::{Counters, Stage};
 pub use template::{Spawned, Template, TemplateJoint, TemplateVehicle};

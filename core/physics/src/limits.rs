@@ -3,6 +3,7 @@
 //! Shapes have their own: [`MIN_SIZE`] and [`MAX_SIZE`].
 
 use sinew_math::{DVec3, Pose, Rotation, Vec3, sqrt_f64};
+use sinew_state::RangeError;
 
 pub use sinew_collide::{MAX_SIZE, MIN_SIZE};
 
@@ -11,7 +12,7 @@ use crate::Error;
 /// The most bodies in a world, and the most colliders and joints. A chosen id's index is below it.
 pub const MAX_BODIES: u32 = sinew_state::MAX_HANDLES;
 /// Metres from the origin, on each axis. A body that gets there goes no further.
-pub const MAX_POSITION: f64 = 1e7;
+pub const MAX_COORDINATE: f64 = 1e7;
 /// Metres a second. A body that would go faster is slowed to it.
 pub const MAX_SPEED: f32 = 2_000.0;
 /// Radians a second. A body that would spin faster is slowed to it.
@@ -58,16 +59,7 @@ pub(crate) fn check_range(
     most: impl Into<f64>,
 ) -> Result<(), Error> {
     let (value, least, most) = (value.into(), least.into(), most.into());
-    if (least..=most).contains(&value) {
-        Ok(())
-    } else {
-        Err(Error::OutOfRange {
-            name,
-            value,
-            least,
-            most,
-        })
-    }
+    Ok(RangeError::check(name, value, least, most)?)
 }
 
 pub(crate) fn check_length(name: &'static str, vector: Vec3, most: f32) -> Result<(), Error> {
@@ -84,7 +76,7 @@ pub(crate) fn check_position(name: &'static str, position: DVec3) -> Result<(), 
     position
         .to_array()
         .into_iter()
-        .try_for_each(|value| check_range(name, value, -MAX_POSITION, MAX_POSITION))
+        .try_for_each(|value| check_range(name, value, -MAX_COORDINATE, MAX_COORDINATE))
 }
 
 pub(crate) fn check_velocities(velocity: Vec3, angular_velocity: Vec3) -> Result<(), Error> {

@@ -1,6 +1,6 @@
 //! Why a planner refused a call.
 
-use sinew_state::FileError;
+use sinew_state::{FileError, LimitError, RangeError};
 
 use crate::{MAX_COORDINATE, MAX_COST, MAX_PLAYERS, MAX_VALUE};
 
@@ -9,23 +9,11 @@ use crate::{MAX_COORDINATE, MAX_COST, MAX_PLAYERS, MAX_VALUE};
 #[non_exhaustive]
 pub enum Error {
     /// A count is above its limit.
-    #[error("more than the limit of {limit} {what}")]
-    OverLimit {
-        /// What is counted.
-        what: &'static str,
-        /// The most that is allowed.
-        limit: usize,
-    },
-    /// An option is out of its range.
-    #[error("the option `{name}` must be from {least} to {most}")]
-    Option {
-        /// The option.
-        name: &'static str,
-        /// The least that it may be.
-        least: u32,
-        /// The most that it may be.
-        most: u32,
-    },
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
+    /// A number is NaN, or out of its range.
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A game has no players, or too many.
     #[error("the game has {0} players, and must have 1 to {MAX_PLAYERS}")]
     Players(usize),
@@ -81,9 +69,7 @@ pub enum Error {
 }
 
 pub(crate) fn check_count(count: usize, limit: usize, what: &'static str) -> Result<(), Error> {
-    (count <= limit)
-        .then_some(())
-        .ok_or(Error::OverLimit { what, limit })
+    Ok(LimitError::check(what, count, limit)?)
 }
 
 /// Refuses a saved file unless something that its writer ensures `holds`.

@@ -11,10 +11,10 @@
 //! reuses memory. `hash`, `save` and `load` give the same bits on every target.
 //!
 //! ```
-//! use sinew_planning::{Costs, Tour, TourOptions};
+//! use sinew_planning::{Costs, Tour, TourSettings};
 //!
 //! let posts = [[0.0, 0.0, 0.0], [4.0, 0.0, 3.0], [4.0, 0.0, 0.0], [0.0, 0.0, 3.0]];
-//! let mut patrol = Tour::new(&Costs::from_points(posts)?, TourOptions::default());
+//! let mut patrol = Tour::new(&Costs::from_points(posts)?, TourSettings::default());
 //! patrol.run(50);
 //!
 //! let mut patrol = Tour::load(&patrol.save()?)?;
@@ -43,7 +43,8 @@ pub use limits::{
     MAX_BIDS, MAX_BUNDLE, MAX_COORDINATE, MAX_COST, MAX_DEPTH, MAX_MATRIX_STOPS, MAX_NODES,
     MAX_PLAYERS, MAX_PLAYOUT, MAX_POOL, MAX_STOPS, MAX_VALUE,
 };
-pub use search::{Game, Node, SearchOptions, TreeSearch};
+pub use search::{Game, Node, SearchSettings, TreeSearch};
+pub use sinew_math as math;
 pub use sinew_math::{DVec3, Random};
-pub use sinew_state::FileError;
-pub use tour::{Costs, Metric, Rounding, Tour, TourOptions};
+pub use sinew_state::{FileError, LimitError, RangeError};
+pub use tour::{Costs, Metric, Rounding, Tour, TourSettings};

@@ -2,7 +2,7 @@
 
 use core::ops::RangeInclusive;
 
-use sinew_link::SendError;
+use sinew_link::{ConfigError, SendError};
 
 use crate::NetId;
 
@@ -11,13 +11,8 @@ use crate::NetId;
 #[non_exhaustive]
 pub enum Error {
     /// A setting or a size is outside its limits.
-    #[error("{what} must be from {} to {}", allowed.start(), allowed.end())]
-    Range {
-        /// Its name.
-        what: &'static str,
-        /// Its limits.
-        allowed: RangeInclusive<u64>,
-    },
+    #[error(transparent)]
+    Config(#[from] ConfigError),
     /// A type cannot be registered as it is declared.
     #[error("`{name}` cannot be registered: {cause}")]
     Declaration {
@@ -55,10 +50,7 @@ impl Error {
         value: impl TryInto<u64>,
         allowed: RangeInclusive<u64>,
     ) -> Result<(), Self> {
-        match value.try_into() {
-            Ok(value) if allowed.contains(&value) => Ok(()),
-            _ => Err(Self::Range { what, allowed }),
-        }
+        Ok(ConfigError::check(what, value, allowed)?)
     }
 }
 

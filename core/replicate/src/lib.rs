@@ -33,7 +33,7 @@
 //!         }
 //!         self.0.values_mut().for_each(|height| height.0 += step.seconds());
 //!     }
-//!     fn snapshot(&self, snapshot: &mut Self::Snapshot) { snapshot.clone_from(&self.0) }
+//!     fn snapshot_into(&self, snapshot: &mut Self::Snapshot) { snapshot.clone_from(&self.0) }
 //!     fn restore(&mut self, snapshot: &Self::Snapshot) { self.0.clone_from(snapshot) }
 //!     fn read(&self, id: NetId, state: &mut StateWriter<'_>) { state.put(&self.0[&id]) }
 //!     fn write(&mut self, id: NetId, state: &StateReader<'_>) {
@@ -61,23 +61,11 @@
 
 extern crate alloc;
 
-/// Writes a builder's method for each of these fields.
-macro_rules! setters {
-    ($($method:ident: $field:ident: $type:ty,)*) => {$(
-        #[doc = concat!("Sets `", stringify!($field), "`.")]
-        #[must_use]
-        pub const fn $method(mut self, $field: $type) -> Self {
-            self.$field = $field;
-            self
-        }
-    )*};
-}
-
 mod authority;
 mod client;
 mod error;
 mod events;
-pub mod limits;
+mod limits;
 mod network;
 mod schema;
 mod server;
@@ -90,9 +78,12 @@ pub use client::{Cause, Client, ClientConfig, ClientEvent, ClientStats};
 pub use client::{Correction, Effect, Predicts};
 pub use error::{Error, Fault};
 pub use heapless::String as Text;
+pub use limits::*;
 pub use network::{Downlink, Uplink};
 pub use schema::{Field, Fields, Payload, Registry, Replicated, StateReader, StateWriter, Value};
 pub use server::{PeerStats, Server, ServerConfig, ServerEvent, Sight};
 pub use simulation::{Action, Entity, NetId, Request, Role, Simulation, Step, Surroundings};
 pub use sinew_link as link;
+pub use sinew_math as math;
+pub use sinew_state::FileError;
 pub use wire::{NOTICE_CHANNEL, STATE_CHANNEL};

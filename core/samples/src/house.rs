@@ -102,7 +102,7 @@ pub fn mesh() -> Result<Mesh, sinew_acoustics::Error> {
 pub fn walk() -> Result<Vec<f32>, Box<dyn core::error::Error + Send + Sync>> {
     let mut scene = Scene::new();
     scene.add(&Occluder::mesh(mesh()?))?;
-    let door = scene.add(&Occluder::cuboid([0.03, 1.1, 0.55], Material::WOOD).moving())?;
+    let door = scene.add(&Occluder::cuboid([0.03, 1.1, 0.55], Material::WOOD).with_moving(true))?;
     let indoors = BakeSettings::default().with_region([-8.0, 0.0, -16.0], [16.0, 8.0, 12.0]);
     scene.add_field(&ProbeField::bake(&scene, &indoors, &Serial)?)?;
 
@@ -164,7 +164,7 @@ pub fn walk() -> Result<Vec<f32>, Box<dyn core::error::Error + Send + Sync>> {
             audio.set_propagation(voice, propagation(ears.heard(source)?))?;
         }
         audio.render(output);
-        while audio.poll_notice().is_some() {}
+        while audio.next_notice().is_some() {}
     }
     Ok(samples)
 }

@@ -63,7 +63,7 @@ pub mod prelude {
         VehicleInput,
     };
     #[cfg(feature = "world")]
-    pub use sinew_world::{Catalog, Component, Entity, EntityDef, Setup, Template, World};
+    pub use sinew_world::{Catalog, Component, Entity, EntityDef, Template, World, WorldSettings};
 }
 
 #[cfg(all(doctest, feature = "world"))]

@@ -45,6 +45,7 @@ impl Locks {
 
 /// A body at the start of a step. Vectors are along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Body {
     /// That of the centre of mass.
     pub velocity: Vec3,
@@ -70,6 +71,20 @@ pub struct Body {
     /// Its locked axes. Any velocity that it has along them is dropped.
     pub locks: Locks,
 }
+
+sinew_state::setters!(Body {
+    with_velocity => velocity: Vec3,
+    with_angular_velocity => angular_velocity: Vec3,
+    with_acceleration => acceleration: Vec3,
+    with_torque => torque: Vec3,
+    with_inverse_mass => inverse_mass: f32,
+    with_rotation => rotation: Rotation,
+    with_inertia => inertia: Inertia,
+    with_linear_damping => linear_damping: f32,
+    with_angular_damping => angular_damping: f32,
+    with_gyroscopic => gyroscopic: bool,
+    with_locks => locks: Locks,
+});
 
 impl Body {
     /// A static body. One can stand for all of them.

@@ -25,6 +25,7 @@ pub struct ContactPoint {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 // Eight rows of four floats on two cache lines: eight contacts transpose into registers.
 #[repr(C, align(64))]
+#[non_exhaustive]
 pub struct Contact {
     /// The unit vector from the first body toward the second.
     pub normal: Vec3,
@@ -44,6 +45,17 @@ pub struct Contact {
     pub points: [ContactPoint; MAX_POINTS],
 }
 
+sinew_state::setters!(Contact {
+    with_normal => normal: Vec3,
+    with_friction => friction: f32,
+    with_friction_force => friction_force: Vec3,
+    with_twist_torque => twist_torque: f32,
+    with_normal_forces => normal_forces: [f32; MAX_POINTS],
+    with_offset => offset: Vec3,
+    with_restitution => restitution: f32,
+    with_points => points: [ContactPoint; MAX_POINTS],
+});
+
 impl Contact {
     pub(crate) const NORMAL_ROW: usize = 0;
     pub(crate) const FRICTION_ROW: usize = 1;
@@ -54,6 +66,7 @@ impl Contact {
 
 /// Puts a contact to work in one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Link {
     /// The contact's index.
     pub contact: u32,
@@ -68,3 +81,25 @@ pub struct Link {
     /// belt as the first body carries the second this way. It is zero for most contacts.
     pub surface_velocity: Vec3,
 }
+
+impl Link {
+    /// A link between surfaces that do not run like a belt.
+    #[inline]
+    pub const fn new(contact: u32, bodies: [u32; 2], points: u8, color: Color) -> Self {
+        Self {
+            contact,
+            bodies,
+            points,
+            color,
+            surface_velocity: Vec3::ZERO,
+        }
+    }
+}
+
+sinew_state::setters!(Link {
+    with_contact => contact: u32,
+    with_bodies => bodies: [u32; 2],
+    with_points => points: u8,
+    with_color => color: Color,
+    with_surface_velocity => surface_velocity: Vec3,
+});

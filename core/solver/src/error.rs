@@ -1,21 +1,14 @@
 //! What the solver refuses.
 
+use sinew_state::RangeError;
+
 /// Why a step or a value was refused. The contacts and joints are as they were.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SolveError {
     /// A setting, or the length of the step, is out of range.
-    #[error("{name} must be from {least} to {most}, not {value}")]
-    Setting {
-        /// Which.
-        name: &'static str,
-        /// What it was.
-        value: f32,
-        /// The least that it may be.
-        least: f32,
-        /// The most that it may be.
-        most: f32,
-    },
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// A link breaks a rule of [`Link`](crate::Link).
     #[error("link {index} is wrong: {fault}")]
     Link {

@@ -15,27 +15,16 @@
 //! use sinew_solver::{Body, ColorSet, Contact, Inertia, Link, Problem, Settings, Solver};
 //!
 //! // A ball of radius 0.5 m meets the ground at 2 m/s.
-//! let ball = Body {
-//!     velocity: Vec3::new(0.0, -2.0, 0.0),
-//!     inverse_mass: 1.0,
-//!     inertia: Inertia::from_diagonal(Vec3::splat(0.1)).unwrap(),
-//!     ..Body::STILL
-//! };
-//! let mut contact = Contact { normal: Vec3::Y, ..Contact::default() };
-//! contact.points[0].anchor = Vec3::new(0.0, -0.5, 0.0);
-//! let color = ColorSet::EMPTY.free_anchored();
-//! let link = Link { contact: 0, bodies: [0, 1], points: 1, color, surface_velocity: Vec3::ZERO };
+//! let ball = Body::STILL
+//!     .with_velocity(Vec3::new(0.0, -2.0, 0.0))
+//!     .with_inverse_mass(1.0)
+//!     .with_inertia(Inertia::from_diagonal(Vec3::splat(0.1)).unwrap());
+//! let mut contacts = [Contact::default().with_normal(Vec3::Y)];
+//! contacts[0].points[0].anchor = Vec3::new(0.0, -0.5, 0.0);
+//! let links = [Link::new(0, [0, 1], 1, ColorSet::EMPTY.free_anchored())];
 //!
 //! let mut solver = Solver::new();
-//! let problem = Problem {
-//!     body_count: 2,
-//!     body: |index| [Body::STILL, ball][index],
-//!     links: &[link],
-//!     contacts: &mut [contact],
-//!     joint_links: &[],
-//!     joints: &[],
-//!     joint_states: &mut [],
-//! };
+//! let problem = Problem::new(2, |index| [Body::STILL, ball][index]).with_contacts(&links, &mut contacts);
 //! solver.step(problem, &Settings::default(), 1.0 / 60.0, &mut Crew::new().team(&Serial))?;
 //! assert!(solver.motion(1).unwrap().velocity.length() < 1e-3);
 //! # Ok::<(), sinew_solver::SolveError>(())
@@ -69,4 +58,7 @@ pub use joint::{
     Motor, Spring,
 };
 pub use settings::{MAX_SUBSTEPS, Settings};
+pub use sinew_jobs as jobs;
+pub use sinew_math as math;
+pub use sinew_state::RangeError;
 pub use step::{Problem, Solver};

@@ -4,6 +4,7 @@ use core::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::min;
+use sinew_state::RangeError;
 
 use crate::SolveError;
 
@@ -93,7 +94,7 @@ impl Settings {
     ///
     /// # Errors
     ///
-    /// [`SolveError::Setting`], naming the first that is outside it.
+    /// [`SolveError::Range`], naming the first that is outside it.
     pub fn validate(&self) -> Result<(), SolveError> {
         within("substeps", self.substeps as f32, 1.0, MAX_SUBSTEPS as f32)?;
         within("contact_hertz", self.contact_hertz, 1.0, 1e4)?;
@@ -109,16 +110,7 @@ impl Settings {
 }
 
 fn within(name: &'static str, value: f32, least: f32, most: f32) -> Result<(), SolveError> {
-    if (least..=most).contains(&value) {
-        Ok(())
-    } else {
-        Err(SolveError::Setting {
-            name,
-            value,
-            least,
-            most,
-        })
-    }
+    Ok(RangeError::check(name, value, least, most)?)
 }
 
 /// A spring and damper, solved implicitly (Catto, "Solver2D", 2024).

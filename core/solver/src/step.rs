@@ -21,6 +21,7 @@ const SETUP_GRAIN: usize = 128;
 
 /// The bodies, contacts and joints of one step.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Problem<'a, F> {
     /// How many bodies there are.
     pub body_count: usize,
@@ -36,6 +37,47 @@ pub struct Problem<'a, F> {
     pub joints: &'a [Joint],
     /// One for each joint. Those of joints that take no part are left alone.
     pub joint_states: &'a mut [JointState],
+}
+
+impl<'a, F: Fn(usize) -> Body> Problem<'a, F> {
+    /// Bodies with no contacts and no joints.
+    pub fn new(body_count: usize, body: F) -> Self {
+        Self {
+            body_count,
+            body,
+            links: &[],
+            contacts: &mut [],
+            joint_links: &[],
+            joints: &[],
+            joint_states: &mut [],
+        }
+    }
+
+    /// Sets `links` and `contacts`.
+    #[must_use]
+    pub fn with_contacts(self, links: &'a [Link], contacts: &'a mut [Contact]) -> Self {
+        Self {
+            links,
+            contacts,
+            ..self
+        }
+    }
+
+    /// Sets `joint_links`, `joints` and `joint_states`.
+    #[must_use]
+    pub fn with_joints(
+        self,
+        joint_links: &'a [JointLink],
+        joints: &'a [Joint],
+        joint_states: &'a mut [JointState],
+    ) -> Self {
+        Self {
+            joint_links,
+            joints,
+            joint_states,
+            ..self
+        }
+    }
 }
 
 /// The solver's working memory. No result of a step depends on what an earlier one left in it.

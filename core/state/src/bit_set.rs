@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 /// A set of slots or indices, one bit each. Walking it passes over 4,096 absent ones at a time.
 #[derive(Debug, Default)]
+#[doc(hidden)]
 pub struct BitSet {
     words: Vec<u64>,
     /// A bit for each word that is not zero.

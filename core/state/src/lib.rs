@@ -32,6 +32,7 @@ mod handle;
 mod hash;
 #[cfg(feature = "laws")]
 pub mod laws;
+mod limits;
 mod pair_map;
 mod pool;
 mod reusing_clone;
@@ -45,6 +46,7 @@ pub use counter::{Counter16, Counter32};
 pub use file::{FileError, FileFormat};
 pub use handle::{Handle, HandleError, MAX_HANDLES};
 pub use hash::StateHasher;
+pub use limits::{LimitError, RangeError};
 pub use pair_map::PairMap;
 pub use pool::Pool;
 pub use saved_arena::SavedArena;

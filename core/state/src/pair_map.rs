@@ -8,6 +8,7 @@ const VACANT: u64 = u64::MAX;
 ///
 /// It can be asked but not walked, so that no result can follow the order of hashes.
 #[derive(Debug, Default)]
+#[doc(hidden)]
 pub struct PairMap<V> {
     /// Open addressing with linear probing, at most half full. The length is zero or a power of two.
     keys: Vec<u64>,

@@ -8,6 +8,7 @@ use core::ops::{Index, IndexMut};
 /// Which slot a value gets depends on the pool's history, so no result may depend on it. A freed
 /// slot keeps its last value. Indexing a slot that was never given out panics.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Pool<T> {
     values: Vec<T>,
     free: Vec<u32>,

@@ -11,6 +11,7 @@
 /// }
 /// sinew_state::reusing_clone!(Trail { points, tick });
 /// ```
+#[doc(hidden)]
 #[macro_export]
 macro_rules! reusing_clone {
     ($name:ident $(<$($parameter:ident),+>)? { $($field:ident),+ $(,)? }) => {

@@ -11,6 +11,7 @@ use crate::Pool;
 /// should be an `Arc`, or hold one.
 /// Indexing a free slot panics.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct SharedTable<T>(Arc<Pool<Option<T>>>);
 
 impl<T: Clone> SharedTable<T> {

@@ -10,6 +10,7 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// [`SharedTable`](crate::SharedTable), a change after a snapshot allocates nothing. The value must
 /// not change through a shared reference.
 #[derive(Debug, Default)]
+#[doc(hidden)]
 pub struct Stamped<T> {
     value: T,
     stamp: usize,

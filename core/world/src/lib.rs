@@ -34,7 +34,8 @@ pub mod streaming;
 
 #[cfg(feature = "entities")]
 pub use entities::*;
-pub use sinew_math::{DVec3, Pose, Rotation, Transform, Vec3};
+pub use sinew_math::{self as math, DVec3, Pose, Rotation, Transform, Vec3};
+pub use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 #[cfg(all(doctest, feature = "entities"))]
 #[doc = include_str!("../../../docs/multiplayer.md")]

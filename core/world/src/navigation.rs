@@ -1,6 +1,6 @@
 //! Joins a crowd's agents to characters.
 //!
-//! Add the agent `with_moving(false)`. In each tick, give `Crowd::set_position` the character's position,
+//! Add the agent `with_moved(false)`. In each tick, give `Crowd::set_position` the character's position,
 //! step the crowd, [`steer`] the character, and step the physics.
 
 use sinew_math::{Vec3, clamp};

@@ -160,7 +160,7 @@ impl SoundFiles {
     }
 
     /// Gives the mixer what has been decoded, and takes its requests for pages. Call it until it
-    /// gives `None`, in place of [`Controller::poll_notice`].
+    /// gives `None`, in place of [`Controller::next_notice`].
     pub fn poll(&mut self, audio: &mut Controller) -> Option<SoundNews> {
         if self.news.is_empty() {
             while let Ok(letter) = self.outcomes.try_recv() {
@@ -230,7 +230,7 @@ impl SoundFiles {
     }
 
     fn take_notices(&mut self, audio: &mut Controller) {
-        while let Some(notice) = audio.poll_notice() {
+        while let Some(notice) = audio.next_notice() {
             if let Notice::PageWanted { sound, page } = &notice
                 && let Some(Entry {
                     stream: Some(stream),

@@ -40,7 +40,7 @@ pub fn load_sound(path: impl AsRef<Path>) -> Result<Sound, Error> {
 ///
 /// # Errors
 ///
-/// If the file cannot be read or is malformed, and as [`Bank::check`].
+/// If the file cannot be read or is malformed, and as [`Bank::validate`].
 pub fn load_bank(path: impl AsRef<Path>) -> Result<Bank, Error> {
     Loader::new().bank(path)
 }
@@ -114,10 +114,10 @@ fn read_sound(load: &mut Load, _: &Path, bytes: &[u8]) -> Result<Sound, Error> {
 
 fn read_bank(bytes: &[u8]) -> Result<Bank, Error> {
     if Bank::recognizes(bytes) {
-        return Bank::from_bytes(bytes).map_err(in_general);
+        return Bank::load(bytes).map_err(in_general);
     }
     let bank: Bank = json::parse(&text::decode(bytes))?;
-    bank.check().map_err(in_general)?;
+    bank.validate().map_err(in_general)?;
     Ok(bank)
 }
 

@@ -150,7 +150,7 @@ impl Builder<'_> {
                 .with_filter(filter)
                 .with_response(response)
                 .with_surface_velocity(collider.surface_velocity)
-                .with_hooks(collider.hooked)
+                .with_hooked(collider.hooked)
                 .with_user_data(collider.user_data))
         };
         made.shapes.iter().map(define).collect()

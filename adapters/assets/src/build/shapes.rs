@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sinew_math::{DVec3, Vec3};
-use sinew_physics::collide::{DecomposeOptions, MAX_HEIGHTFIELD_SIDE, decompose};
+use sinew_physics::collide::{DecomposeSettings, MAX_HEIGHTFIELD_SIDE, decompose};
 use sinew_physics::{ConvexHull, Heightfield, Jobs, Shape, ShapeError, TriangleMesh};
 
 use crate::level::Materials;
@@ -111,7 +111,7 @@ pub(super) fn make(
             resolution,
             tolerance,
         } => {
-            let mut options = DecomposeOptions::default();
+            let mut options = DecomposeSettings::default();
             options = max_hulls.map_or(options, |it| options.with_max_hulls(it as usize));
             options = max_vertices.map_or(options, |it| options.with_max_vertices(it as usize));
             options = resolution.map_or(options, |it| options.with_resolution(it));

@@ -67,7 +67,7 @@ impl Baked {
     /// # Errors
     ///
     /// As [`NavMesh::save`].
-    pub fn to_bytes(&self) -> Result<Vec<u8>, sinew_nav::Error> {
+    pub fn save(&self) -> Result<Vec<u8>, sinew_nav::Error> {
         let navmesh = self.navmesh.save()?;
         let settings = serde_json::to_vec(&self.settings).map_err(|_| FileError::Contents)?;
         let acoustics = match &self.acoustics {

@@ -95,7 +95,7 @@ fn read(load: &mut Load<'_, '_>, path: &Path, bytes: &[u8]) -> Result<LoadedTree
         .is_some_and(|extension| extension.eq_ignore_ascii_case("xml"));
     let definition = match bytes.trim_ascii_start().first() {
         _ if Definition::recognizes(bytes) => {
-            Definition::from_bytes(bytes).map_err(|error| Cause::Behavior(error).at(Place::File))?
+            Definition::load(bytes).map_err(|error| Cause::Behavior(error).at(Place::File))?
         }
         Some(b'<') => return xml::read(load, path, bytes),
         first if is_named_xml && first != Some(&b'{') => return xml::read(load, path, bytes),

@@ -63,7 +63,7 @@ fn every_key_of_a_character_reaches_the_world() {
     let dog = json!({"spheres": [{"radius": 0.2}, {"center": [0, 0.1, 0.3], "radius": 0.2}]});
     let scene = json!({"materials": {"cloth": {"friction": 1}}, "characters": [merged(hero, &movement), dog, {}]});
 
-    let mut hero = CharacterDef::capsule(0.4, 2.0).with_hooks(true);
+    let mut hero = CharacterDef::capsule(0.4, 2.0).with_hooked(true);
     (hero.pose, hero.crouch_depth) = (Pose::new([1.0, 2.0, 3.0], [0.0, 1.0, 0.0, 0.0]), 0.5);
     (hero.movement, hero.input, hero.user_data) = (described(&movement), described(&input), 4);
     (hero.filter, hero.material) = (Filter::new(2, !2), Material::new(1.0, 0.0));

@@ -342,7 +342,10 @@ fn a_wrong_mark_is_refused_by_its_node_and_its_property() {
             json!({"velocity": [1, 2]}),
             "the property `velocity` must be an array of 3",
         ),
-        (json!({"friction": -1}), "friction must be from 0"),
+        (
+            json!({"friction": -1}),
+            "friction is -1, and must be from 0",
+        ),
         (
             json!({"joint": "hinge", "to": "flor"}),
             "the nearest known one is `floor`",

@@ -1,7 +1,7 @@
 //! Grid maps, polygon meshes, scenarios and baked levels.
 
 use sinew_assets::{Baked, Loader, Map};
-use sinew_bvh::{BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_math::{Ray, Vec3};
 use sinew_nav::{Areas, BakeSettings, Grid, NavMesh, Serial};
 
@@ -130,12 +130,12 @@ fn a_baked_level_of_version_1_opens_whole_and_a_damaged_one_is_refused() {
     let tree = WideTree::from_indexed(
         level.vertices(),
         level.triangles(),
-        &BuildOptions::default(),
+        &BuildSettings::default(),
         &Serial,
     );
     let navmesh = NavMesh::bake(&level.to_soup().unwrap(), settings, &Serial).unwrap();
     let mut bytes = Baked::new(level.origin(), tree.unwrap(), navmesh, settings)
-        .to_bytes()
+        .save()
         .unwrap();
     for bytes in [&bytes[..], include_bytes!("version_1.baked")] {
         let Ok(Map::Baked(baked)) = map(bytes) else {

@@ -147,7 +147,7 @@ fn a_physics_character_walks_where_a_crowd_sends_it() {
                     .unwrap()
             });
             search.find(&mesh, &Request::shortest(from, to)).unwrap();
-            let def = AgentDef::default().with_radius(0.3).with_moving(false);
+            let def = AgentDef::default().with_radius(0.3).with_moved(false);
             let agent = crowd.add(&mesh, &def, from.position()).unwrap();
             crowd.set_goal(agent, to.position()).unwrap();
             let capsule =

@@ -1,14 +1,14 @@
 //! Rays in other people's meshes, from the folder that `SINEW_DATA` names.
 
 use sinew_assets::Level;
-use sinew_bvh::{BuildMethod, BuildOptions, NodeFormat, Tree, Triangle, WideTree};
+use sinew_bvh::{BuildMethod, BuildSettings, NodeFormat, Tree, Triangle, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Random, Ray, Vec3};
 
 use crate::outside_data::load;
 
 fn trees(level: &Level) -> [WideTree; 3] {
-    let options = BuildOptions::default();
+    let options = BuildSettings::default();
     [
         options,
         (options.with_method(BuildMethod::Morton)).with_node_format(NodeFormat::Quantized),

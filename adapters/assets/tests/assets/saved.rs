@@ -20,7 +20,7 @@ fn run() -> SavedRun {
 #[test]
 fn a_run_comes_back_with_its_names_and_order_and_a_bare_world_with_none() {
     let run = run();
-    let again = open(&run.to_bytes().unwrap()).unwrap();
+    let again = open(&run.save().unwrap()).unwrap();
     assert_eq!(
         (again.world.hash(), again.bodies, again.sample),
         (run.world.hash(), run.bodies, run.sample)
@@ -34,7 +34,7 @@ fn a_run_comes_back_with_its_names_and_order_and_a_bare_world_with_none() {
 
 #[test]
 fn a_run_that_is_cut_short_damaged_or_too_new_is_refused() {
-    let bytes = run().to_bytes().unwrap();
+    let bytes = run().save().unwrap();
     let changed = |at: usize| [&bytes[..at], &[bytes[at] + 1], &bytes[at + 1..]].concat();
     for (bytes, expected) in [
         (bytes[..50].to_vec(), "bytes long, and is 50"),

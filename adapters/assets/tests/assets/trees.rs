@@ -311,7 +311,7 @@ fn every_form_loads_as_people_save_it() {
             assert_eq!(run(&[("tree", bytes)]), "é ok");
         }
     }
-    let binary = Definition::new(nodes::action("F")).to_bytes().unwrap();
+    let binary = Definition::new(nodes::action("F")).save().unwrap();
     assert_eq!(run(&[("tree", &binary)]), "F no");
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sinew_assets::{Error, Loader, TourProblem, load_tsplib};
-use sinew_planning::{Tour, TourOptions};
+use sinew_planning::{Tour, TourSettings};
 
 use crate::utf16;
 
@@ -284,7 +284,7 @@ fn every_published_tour_comes_within_two_percent_of_its_optimum_by_default() {
     assert_eq!(optima.len() + 1, folder.read_dir().unwrap().count());
     for (name, optimum) in optima {
         let problem = load_tsplib(folder.join(format!("{name}.tsp"))).unwrap();
-        let mut tour = Tour::new(&problem.costs, TourOptions::default());
+        let mut tour = Tour::new(&problem.costs, TourSettings::default());
         if name == "pcb442" {
             // The format's own check of a reader: the length of the nodes in the file's order.
             let mut listed = tour.clone();

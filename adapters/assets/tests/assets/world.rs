@@ -184,7 +184,7 @@ fn the_other_keys_of_bodies_colliders_and_settings_reach_the_world() {
         .with_filter(Filter::new(0b101, !0b10))
         .with_response(Response::OneWay)
         .with_surface_velocity(Vec3::X)
-        .with_hooks(true)
+        .with_hooked(true)
         .with_user_data(7);
     let mass = MassOverride::from(2.0).with_center(Vec3::Y);
     let body = BodyDef::dynamic()
@@ -252,11 +252,7 @@ fn every_shape_is_the_one_that_the_physics_makes() {
     ] {
         let (world, ids) = build(&holding(&collider)).unwrap();
         let made = world.colliders(ids[0]).unwrap().next().unwrap().shape();
-        assert_eq!(
-            made.content_hash(),
-            expected.view().content_hash(),
-            "{collider}"
-        );
+        assert_eq!(made.hash(), expected.view().hash(), "{collider}");
     }
 }
 
@@ -358,7 +354,7 @@ fn a_name_that_stands_for_nothing_or_a_bad_shape_is_refused_at_its_place() {
     for (scene, expected) in [
         (
             json!({"materials": {"ice": {"friction": -1}}}),
-            "materials.ice: friction must be",
+            "materials.ice: friction is -1, and must be",
         ),
         (json!({"settings": {"substeps": 0}}), "settings: "),
         (

@@ -163,7 +163,7 @@ pub fn play(arguments: &Play) -> anyhow::Result<Report> {
             .update(client, &mut audio, TICK.as_secs_f32())
             .map_err(|error| anyhow!("{error}"))?;
         audio.render(output);
-        while audio.poll_notice().is_some() {}
+        while audio.next_notice().is_some() {}
         if frame % 15 == 14 {
             sight.consider(client, &senses);
         }

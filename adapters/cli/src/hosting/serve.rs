@@ -73,7 +73,7 @@ impl Arguments {
         config.save.file = self.save.clone().or(config.save.file);
         config.recording.folder = self.record.clone().or(config.recording.folder);
         config.http.files = self.files.clone().or(config.http.files);
-        config.check()?;
+        config.validate()?;
         Ok(config)
     }
 }

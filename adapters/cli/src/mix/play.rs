@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use sinew_assets::{Performance, SoundFiles};
 use sinew_audio::MASTER;
-use sinew_cpal::{DeviceEvent, Options, Output};
+use sinew_cpal::{DeviceConfig, DeviceEvent, Output};
 
 use super::programme::{Log, Programme, WATCH_PERIOD, Watched};
 use super::{Arguments, MAX_TAIL, QUIET, Report};
@@ -79,7 +79,7 @@ struct Take {
 
 impl Player {
     fn open(arguments: &Arguments, programme: Programme) -> anyhow::Result<Self> {
-        let mut options = Options::default();
+        let mut options = DeviceConfig::default();
         options.device.clone_from(&arguments.device);
         let mut audio = Output::open_with(programme.config(arguments.rate)?, options)?;
         let mut files = SoundFiles::new(programme.score.folder())?;
@@ -109,7 +109,7 @@ impl Player {
     fn update(&mut self) -> anyhow::Result<Option<Report>> {
         let report = self.advance()?;
         self.audio.update();
-        while let Some(event) = self.audio.poll_device_event() {
+        while let Some(event) = self.audio.next_device_event() {
             if let DeviceEvent::Lost(error) = event {
                 complain("warning", &error);
             }

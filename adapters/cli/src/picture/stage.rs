@@ -1,7 +1,7 @@
 //! What rays can meet: the figures in two trees, around an origin that is near the camera.
 
 use anyhow::ensure;
-use sinew_bvh::{BuildError, BuildOptions, Hit, MAX_PRIMITIVES, Tree, Triangle, WideTree};
+use sinew_bvh::{BuildError, BuildSettings, Hit, MAX_PRIMITIVES, Tree, Triangle, WideTree};
 use sinew_jobs::Jobs;
 use sinew_math::{Aabb, DVec3, Pose, Ray, Vec3};
 use sinew_physics::{ColliderView, ShapeView};
@@ -69,7 +69,7 @@ impl<'a> Stage<'a> {
         }
 
         Ok(Self {
-            triangle_tree: WideTree::build(&triangles, &BuildOptions::default(), jobs)?,
+            triangle_tree: WideTree::build(&triangles, &BuildSettings::default(), jobs)?,
             triangles,
             sources,
             meshes,
@@ -89,7 +89,7 @@ impl<'a> Stage<'a> {
         let (mut first, mut second) = (marks.iter(), marks.iter());
         self.triangles.retain(|_| first.next() != Some(&true));
         self.sources.retain(|_| second.next() != Some(&true));
-        self.triangle_tree = WideTree::build(&self.triangles, &BuildOptions::default(), jobs)?;
+        self.triangle_tree = WideTree::build(&self.triangles, &BuildSettings::default(), jobs)?;
         Ok(())
     }
 
@@ -189,7 +189,7 @@ fn solid_tree(solids: &[Figure<'_>], jobs: &dyn Jobs) -> Result<WideTree<Aabb>, 
         .iter()
         .map(|solid| solid.shape.bounds(&solid.pose))
         .collect();
-    WideTree::build(&boxes, &BuildOptions::default(), jobs)
+    WideTree::build(&boxes, &BuildSettings::default(), jobs)
 }
 
 /// Whether a face is too steep to be a floor, a ceiling or a roof.

@@ -1,12 +1,12 @@
 //! Devices are listed and chosen, and one that cannot be had is a clear error.
 
 use sinew_audio::Config;
-use sinew_cpal::{DeviceEvent, Error, Options, Output, SampleFormat, devices};
+use sinew_cpal::{DeviceConfig, DeviceEvent, Error, Output, SampleFormat, devices};
 
 use crate::game::{channel, distance_from_tone, next_event, play_tone};
 use crate::room::{ANY, QUAD, in_room};
 
-fn refusal(options: Options) -> Error {
+fn refusal(options: DeviceConfig) -> Error {
     Output::open_with(Config::default(), options).unwrap_err()
 }
 
@@ -20,7 +20,7 @@ fn with_no_device_the_error_says_so() {
             ("pcm.{ {", "ALSA"),
         ] {
             room.configure(text);
-            let error = refusal(Options::default());
+            let error = refusal(DeviceConfig::default());
             assert!(matches!(error, Error::NoDevice(_)), "{error:?}");
             let message = error.to_string();
             assert!(
@@ -36,13 +36,13 @@ fn with_no_device_the_error_says_so() {
 fn the_format_is_the_nearest_that_the_device_takes_and_another_is_refused() {
     in_room(|room| {
         drop(room.plug_in(QUAD));
-        let options = Options::default().with_buffer(480);
+        let options = DeviceConfig::default().with_buffer(480);
         let audio = Output::open_with(Config::default(), options).unwrap();
         let format = audio.format().unwrap();
         assert_eq!((format.rate, format.channels), (48_000, 4));
         assert_eq!(format.sample_format, SampleFormat::I32);
 
-        let any = Options::default;
+        let any = DeviceConfig::default;
         for (options, what) in [
             (any().with_channels(2), "does not take 2 channels"),
             (any().with_rate(0), "does not take 0 Hz"),
@@ -81,7 +81,9 @@ fn sound_moves_to_a_listed_device_and_stays_if_the_next_cannot_be_opened() {
             (4, vec![&named("The default device")])
         );
 
-        let options = Options::default().with_device(&first.name).with_buffer(480);
+        let options = DeviceConfig::default()
+            .with_device(&first.name)
+            .with_buffer(480);
         let mut audio = Output::open_with(Config::default(), options).unwrap();
         assert_eq!(audio.device(), Some(&first));
         play_tone(&mut audio, 1000);
@@ -113,7 +115,7 @@ fn sound_moves_to_a_listed_device_and_stays_if_the_next_cannot_be_opened() {
         drop(tap);
         assert!(distance_from_tone(&heard, 1000, 48_000) < 1e-6);
         audio.update();
-        assert_eq!(audio.poll_device_event(), None);
+        assert_eq!(audio.next_device_event(), None);
         assert_eq!(audio.device(), Some(&second));
     });
 }

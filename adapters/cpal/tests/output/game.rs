@@ -59,5 +59,5 @@ pub fn until<T>(audio: &mut Output, mut found: impl FnMut(&mut Output) -> Option
 
 #[track_caller]
 pub fn next_event(audio: &mut Output) -> DeviceEvent {
-    until(audio, Output::poll_device_event)
+    until(audio, Output::next_device_event)
 }

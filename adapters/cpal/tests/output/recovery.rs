@@ -5,15 +5,15 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use sinew_audio::{Bank, Block, Bus, Config, Custom, MASTER};
-use sinew_cpal::{DeviceEvent, Error, Options, Output};
+use sinew_cpal::{DeviceConfig, DeviceEvent, Error, Output};
 
 use crate::game::{channel, distance_from_tone, next_event, play_tone, until};
 use crate::room::{ANY, QUAD, in_room};
 use crate::server::{CONFIGURATION, Server};
 
 /// Buffers long enough for a busy machine.
-fn roomy() -> Options {
-    Options::default().with_buffer(8192)
+fn roomy() -> DeviceConfig {
+    DeviceConfig::default().with_buffer(8192)
 }
 
 /// Listens until 20 ms on end are the tone.
@@ -45,7 +45,7 @@ fn sound_resumes_when_the_server_comes_back_and_nothing_floods() {
         let mut audio = Output::open_with(Config::default(), roomy()).unwrap();
         play_tone(&mut audio, 500);
         hear_tone(&mut audio, &mut server);
-        assert_eq!(audio.poll_device_event(), None);
+        assert_eq!(audio.next_device_event(), None);
         until(&mut audio, |audio| {
             (audio.latency() > Duration::from_millis(170)).then_some(())
         });
@@ -57,13 +57,13 @@ fn sound_resumes_when_the_server_comes_back_and_nothing_floods() {
         ));
         assert_eq!((audio.device(), audio.latency()), (None, Duration::ZERO));
         pass_time(&mut audio);
-        assert_eq!(audio.poll_device_event(), None);
+        assert_eq!(audio.next_device_event(), None);
 
         let mut server = Server::start(room, 44_100, 6);
         hear_tone(&mut audio, &mut server);
         assert!(matches!(next_event(&mut audio), DeviceEvent::Opened(..)));
         assert!(audio.device().is_some());
-        assert_eq!(audio.poll_device_event(), None);
+        assert_eq!(audio.next_device_event(), None);
     });
 }
 
@@ -74,7 +74,7 @@ fn sound_resumes_at_its_pitch_on_a_device_with_another_format() {
         let mut server = Server::start(room, 48_000, 2);
         // A rate that the server takes and the next device does not.
         let config = Config::default().with_rate(3000);
-        let options = Options::default().with_buffer(512);
+        let options = DeviceConfig::default().with_buffer(512);
         let mut audio = Output::open_with(config, options).unwrap();
         let format = audio.format().unwrap();
         assert_eq!((format.rate, format.channels), (3000, 2));
@@ -102,7 +102,7 @@ fn an_underrun_is_counted_and_is_no_loss() {
     in_room(|room| {
         room.configure(CONFIGURATION);
         let mut server = Server::start(room, 48_000, 2);
-        let options = Options::default().with_buffer(4096);
+        let options = DeviceConfig::default().with_buffer(4096);
         let mut audio = Output::open_with(Config::default(), options).unwrap();
         audio.register_effect("slow", |_, _, _| {
             let mut blocks = 0;
@@ -119,14 +119,14 @@ fn an_underrun_is_counted_and_is_no_loss() {
 
         play_tone(&mut audio, 500);
         hear_tone(&mut audio, &mut server);
-        assert_eq!(audio.poll_device_event(), None);
+        assert_eq!(audio.next_device_event(), None);
     });
 }
 
 #[test]
 fn a_game_can_start_without_a_device_and_is_heard_when_one_comes() {
     in_room(|room| {
-        let options = Options::default().with_waiting(true);
+        let options = DeviceConfig::default().with_waiting(true);
         let mut audio = Output::open_with(Config::default(), options).unwrap();
         assert_eq!(audio.device(), None);
         play_tone(&mut audio, 500);
@@ -194,6 +194,6 @@ fn an_effect_that_panics_ends_the_sound_and_not_the_game() {
         assert_eq!(next_event(&mut audio), DeviceEvent::Lost(Error::Thread));
         audio.set_device(None);
         audio.update();
-        assert_eq!(audio.poll_device_event(), None);
+        assert_eq!(audio.next_device_event(), None);
     });
 }

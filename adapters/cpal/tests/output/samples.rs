@@ -9,7 +9,7 @@ use sinew_audio::{
     Reverb, Sound,
 };
 use sinew_cpal::SampleFormat::{self, F32, F64, I8, I16, I24, I32, U8, U16, U24, U32};
-use sinew_cpal::{Options, Output};
+use sinew_cpal::{DeviceConfig, Output};
 
 use crate::game::{channel, distance_from_tone, play_tone, until};
 use crate::room::{ANY, Room, in_room};
@@ -44,7 +44,7 @@ fn offline(config: Config) -> Vec<f32> {
 /// The first bytes that a device is given.
 fn played(
     room: &Room,
-    (config, options): (Config, Options),
+    (config, options): (Config, DeviceConfig),
     scene: impl FnOnce(&mut Controller),
     count: usize,
 ) -> Vec<u8> {
@@ -75,7 +75,7 @@ fn floats_equal_the_offline_render_in_callbacks_of_any_size() {
             Some(4096),
             Some(u32::MAX),
         ] {
-            let mut options = Options::default();
+            let mut options = DeviceConfig::default();
             options.buffer = buffer;
             let bytes = played(room, (Config::default(), options), scene, FRAMES * 8);
             assert!(floats(&bytes) == expected, "{buffer:?}");
@@ -102,7 +102,7 @@ fn integers_are_the_nearest_to_the_offline_render_and_saturate() {
             (U32, 4, 2_147_483_648.0, 2_147_483_648.0),
         ];
         for (format, size, scale, silence) in formats {
-            let options = Options::default()
+            let options = DeviceConfig::default()
                 .with_sample_format(format)
                 .with_buffer(512);
             let bytes = played(room, (config.clone(), options), scene, FRAMES * 2 * size);
@@ -179,7 +179,9 @@ fn each_channel_reaches_its_loudspeaker_or_is_folded_into_its_neighbours() {
         for (layout, channels, divisor, sources) in cases {
             let config = Config::default().with_layout(layout);
             let mix = offline(config.clone());
-            let options = Options::default().with_channels(channels).with_buffer(441);
+            let options = DeviceConfig::default()
+                .with_channels(channels)
+                .with_buffer(441);
             let heard = floats(&played(
                 room,
                 (config, options),
@@ -202,7 +204,7 @@ fn each_channel_reaches_its_loudspeaker_or_is_folded_into_its_neighbours() {
 fn at_another_rate_a_tone_is_the_same_and_one_too_high_is_not_heard() {
     in_room(|room| {
         let tenth = |rate: u32, hertz| {
-            let options = Options::default()
+            let options = DeviceConfig::default()
                 .with_rate(rate)
                 .with_sample_format(F32)
                 .with_buffer(441);

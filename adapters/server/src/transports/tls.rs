@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hyper::{StatusCode, Uri};
 use sinew_quic::{
-    CertificateError, Identity, Listener, Monitor, Options, QuicDialer, Target, Trust,
+    CertificateError, Identity, ListenConfig, Listener, Monitor, QuicDialer, Target, Trust,
 };
 use sinew_webrtc::{Offer, OfferError, WebRtcDialer};
 use sinew_websocket::WebSocketDialer;
@@ -102,7 +102,7 @@ pub fn listen(config: &Config, listeners: &mut Listeners) -> Result<Upkeep, Erro
     let refused = |cause| Error::setting(format_args!("`tls`: {cause}"));
     let mut source = Source::new(config).map_err(refused)?;
     let (identity, mut monitors) = (source.next().map_err(refused)?, Vec::new());
-    let options = Options::default();
+    let options = ListenConfig::default();
     let most = (options.max_connections).max(2 * config.max_players + options.max_pending);
     let options = options.with_max_connections(most);
 

@@ -14,7 +14,7 @@ fn load(text: impl AsRef<[u8]>) -> Result<Config, String> {
 fn an_empty_file_is_a_server_on_loopback_for_guests() {
     let config = load("").unwrap();
     assert_eq!(config.address().to_string(), "127.0.0.1:7460");
-    assert!(config.allows_guests() && config.check().is_ok());
+    assert!(config.allows_guests() && config.validate().is_ok());
     assert!(!load("key = \"k\"").unwrap().allows_guests());
 }
 
@@ -89,10 +89,10 @@ fn a_server_that_others_can_reach_takes_guests_only_if_told_to() {
         "http.origins = [\"*\"]",
         "websocket_url = \"wss://game.example/\"",
     ] {
-        let error = load(line).unwrap().check().unwrap_err().to_string();
+        let error = load(line).unwrap().validate().unwrap_err().to_string();
         assert!(error.starts_with("nobody could join"), "{line}");
         let config = load(format!("{line}\nkey = \"k\"")).unwrap();
-        assert!(config.check().is_ok() && !load(line).unwrap().allows_guests());
+        assert!(config.validate().is_ok() && !load(line).unwrap().allows_guests());
         assert!(
             load(format!("{line}\nguests = true"))
                 .unwrap()
@@ -103,6 +103,6 @@ fn a_server_that_others_can_reach_takes_guests_only_if_told_to() {
 
 #[test]
 fn a_server_on_every_address_must_say_which_is_public() {
-    let error = load("listen = \"::\"\nguests = true").unwrap().check();
+    let error = load("listen = \"::\"\nguests = true").unwrap().validate();
     assert!(error.unwrap_err().to_string().contains("set `public`"));
 }

@@ -56,7 +56,7 @@ impl Simulation for Toy {
         }
     }
 
-    fn snapshot(&self, snapshot: &mut Self) {
+    fn snapshot_into(&self, snapshot: &mut Self) {
         snapshot.clone_from(self);
     }
 

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use sinew_connections::{Connection, Listener, Monitor, Options, Target};
+use sinew_connections::{Connection, ListenConfig, Listener, Monitor, Target};
 use sinew_link::{Address, Channel, Client, ClientConfig, Dial, Dialer, Event, Grant, Secrets};
 use sinew_link::{Server, ServerConfig, Transport, TransportError};
 use sinew_quic::QuicDialer;
@@ -43,7 +43,7 @@ impl Kind {
         self,
         address: SocketAddr,
         identity: &Identity,
-        options: &Options,
+        options: &ListenConfig,
     ) -> (Listener, Door) {
         let mut answerer = None;
         let listener = match self {
@@ -76,8 +76,8 @@ pub fn identity() -> Identity {
     Identity::self_signed(&["localhost"]).unwrap()
 }
 
-pub fn patient() -> Options {
-    Options::default().with_handshake_timeout(10 * PATIENCE)
+pub fn patient() -> ListenConfig {
+    ListenConfig::default().with_handshake_timeout(10 * PATIENCE)
 }
 
 pub type AnyDialer = Box<dyn FnMut(Dial) -> Result<(Connection, Address), TransportError>>;

@@ -47,7 +47,7 @@ fn outline(shape: ShapeView<'_>, mut pose: Pose) -> (u8, Pose, [f64; 3]) {
                 ShapeView::Heightfield(field) => field.origin(),
                 _ => Vec3::ZERO.as_dvec3(),
             });
-            return (6, pose, [(shape.content_hash() >> 11) as f64, 0.0, 0.0]);
+            return (6, pose, [(shape.hash() >> 11) as f64, 0.0, 0.0]);
         }
     };
     (kind, pose, size.map(f64::from))

@@ -69,7 +69,7 @@ impl Player {
             elapsed.as_secs_f32().min(0.25),
         )?;
         self.audio.update();
-        while self.audio.poll_notice().is_some() {}
+        while self.audio.next_notice().is_some() {}
 
         let body = self
             .client

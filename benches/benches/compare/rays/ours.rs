@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use sinew_bvh::{BuildOptions, DynamicTree, Hit, Tree, WideTree};
+use sinew_bvh::{BuildSettings, DynamicTree, Hit, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Ray};
 use sinew_peer_protocol::Timed;
@@ -29,7 +29,7 @@ impl Contender<Request, Outcome> for Ours {
                 triangles,
             } => {
                 self.tree = None;
-                let options = BuildOptions::default();
+                let options = BuildSettings::default();
                 let built =
                     Timed::run(|| WideTree::from_indexed(vertices, triangles, &options, &Serial));
                 let (seconds, tree) = (built.seconds, self.tree.insert(built.outcome?));

@@ -8,7 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use sinew_bvh::{BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_jobs::{Jobs, Serial};
 use sinew_math::{Aabb, Color, DVec3, Draw, Lines, Pose, Vec3};
 
@@ -206,7 +206,7 @@ impl ProbeField {
                 .map(|it| saved::decode(it.room))
                 .collect(),
             point_tree: tree_of(&points)?,
-            link_tree: WideTree::build(&boxes, &BuildOptions::default(), &Serial)?,
+            link_tree: WideTree::build(&boxes, &BuildSettings::default(), &Serial)?,
             baked,
             points,
             links,
@@ -218,7 +218,7 @@ impl ProbeField {
 
 fn tree_of(points: &[Vec3]) -> Result<WideTree<Aabb>, Error> {
     let boxes: Vec<Aabb> = points.iter().map(|&it| Aabb::new(it, it)).collect();
-    Ok(WideTree::build(&boxes, &BuildOptions::default(), &Serial)?)
+    Ok(WideTree::build(&boxes, &BuildSettings::default(), &Serial)?)
 }
 
 /// The nearest points within `reach`, nearest first, each after the bits of its squared distance.

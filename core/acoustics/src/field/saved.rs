@@ -87,7 +87,7 @@ impl Lattice {
         Aabb::enclosing(self.origin, self.origin + span).grown(self.cell)
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn validate(&self) -> Result<(), Error> {
         check_range("the size of a cell", self.cell, 0.01, MAX_SIZE)?;
         check_count("cells", self.count(), MAX_CELLS as usize)?;
         let bounds = self.bounds();
@@ -103,7 +103,7 @@ impl Lattice {
             || !is_near(bounds.min)
             || !is_near(bounds.max)
         {
-            return Err(Error::Corrupt(
+            return Err(Error::Inconsistent(
                 "the probes' grid is empty, or beyond the world",
             ));
         }
@@ -134,7 +134,7 @@ impl TryFrom<Baked> for ProbeField {
 
     fn try_from(baked: Baked) -> Result<Self, Error> {
         let (lattice, count) = (baked.lattice, baked.probes.len());
-        lattice.check()?;
+        lattice.validate()?;
         check_range(
             "the probes' spacing",
             baked.spacing,
@@ -151,7 +151,7 @@ impl TryFrom<Baked> for ProbeField {
         for (from, probe) in (0..).zip(&baked.probes) {
             cell = cell.saturating_add(probe.skip);
             if cell as usize >= lattice.count() {
-                return Err(Error::Corrupt("a probe lies outside its grid"));
+                return Err(Error::Inconsistent("a probe lies outside its grid"));
             }
             points.push(lattice.offset(cell));
             cell += 1;
@@ -159,7 +159,9 @@ impl TryFrom<Baked> for ProbeField {
             for &skip in &probe.sees {
                 to = (to + 1).saturating_add(skip);
                 if to as usize >= count {
-                    return Err(Error::Corrupt("a link leads to a probe that is not there"));
+                    return Err(Error::Inconsistent(
+                        "a link leads to a probe that is not there",
+                    ));
                 }
                 links.push([from, to]);
             }

@@ -21,7 +21,7 @@ pub use self::heard::Heard;
 use self::heard::{Bearing, Finding, Shade};
 use self::search::Search;
 pub use self::settings::ListenerSettings;
-pub use self::update::Work;
+pub use self::update::Counters;
 use crate::error::{check_count, check_position};
 use crate::scene::placed;
 use crate::{Error, MAX_OBJECTS, Room, Source};
@@ -80,7 +80,7 @@ pub struct Tracked {
 
 impl Tracked {
     fn new(source: Source) -> Result<Self, Error> {
-        source.check()?;
+        source.validate()?;
         Ok(Self {
             source,
             is_stale: true,
@@ -100,7 +100,7 @@ impl Listener {
     ///
     /// If a setting is out of range.
     pub fn new(settings: ListenerSettings) -> Result<Self, Error> {
-        settings.check()?;
+        settings.validate()?;
         Ok(Self {
             settings,
             ..Self::default()
@@ -118,7 +118,7 @@ impl Listener {
     ///
     /// If one is out of range.
     pub fn set_settings(&mut self, settings: ListenerSettings) -> Result<(), Error> {
-        settings.check()?;
+        settings.validate()?;
         if settings.range != self.settings.range {
             self.search.forget();
             // So that the next update finds a change.
@@ -144,7 +144,7 @@ impl Listener {
     ///
     /// If the id is stale, or one of its numbers is out of range.
     pub fn set_source(&mut self, id: SourceId, source: Source) -> Result<(), Error> {
-        source.check()?;
+        source.validate()?;
         let tracked = self.sources.get_mut(id.0)?;
         let old = core::mem::replace(&mut tracked.source, source);
         tracked.is_stale |= (old.position, old.radius, old.directivity)

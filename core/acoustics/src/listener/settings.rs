@@ -43,7 +43,7 @@ impl Default for ListenerSettings {
 }
 
 impl ListenerSettings {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_range(
             "the budget of rays",
             self.rays as f32,

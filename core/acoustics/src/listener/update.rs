@@ -12,7 +12,7 @@ use crate::{Error, MAX_SOURCE_RAYS, ProbeField, Scene};
 /// What an update did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Work {
+pub struct Counters {
     /// The rays that it cast.
     pub rays: u32,
     /// The sources that it looked at.
@@ -37,7 +37,7 @@ impl Listener {
         scene: &Scene,
         position: impl Into<DVec3>,
         seconds: f32,
-    ) -> Result<Work, Error> {
+    ) -> Result<Counters, Error> {
         self.listen(scene, position.into(), seconds, None)
     }
 
@@ -53,7 +53,7 @@ impl Listener {
         position: impl Into<DVec3>,
         seconds: f32,
         lines: &mut dyn Lines,
-    ) -> Result<Work, Error> {
+    ) -> Result<Counters, Error> {
         self.listen(scene, position.into(), seconds, Some(lines))
     }
 
@@ -63,7 +63,7 @@ impl Listener {
         position: DVec3,
         seconds: f32,
         lines: Option<&mut dyn Lines>,
-    ) -> Result<Work, Error> {
+    ) -> Result<Counters, Error> {
         check_position(position)?;
         check_range(
             "the time since the last update",
@@ -112,7 +112,7 @@ impl Listener {
         for &slot in &self.queue {
             self.sources[slot as u32].follow(position, share, diffraction);
         }
-        Ok(Work {
+        Ok(Counters {
             rays: rays.cast,
             refreshed: refreshed as u32,
             waiting: waiting as u32,

@@ -130,7 +130,7 @@ impl Tracer {
             scene.off_surfaces(check_position(listener.into())?, None),
             &self.settings,
         );
-        source.check()?;
+        source.validate()?;
         let source = &Source {
             position: scene.off_surfaces(source.position, Some(listener)),
             ..*source

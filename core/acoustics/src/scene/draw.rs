@@ -15,7 +15,7 @@ impl Scene {
     /// Whether it has no more triangles than this. A box has twelve.
     pub(crate) fn has_at_most(&self, triangles: usize) -> bool {
         let count = |placed: &Placed| match placed.form {
-            Form::Box(..) => 12,
+            Form::Cuboid(..) => 12,
             Form::Mesh(slot) => self.meshes[slot].tree().len(),
         };
         self.occluders.len() <= triangles
@@ -31,7 +31,7 @@ impl Scene {
         for (_, placed) in self.occluders.iter() {
             let place = |vertex: Vec3| (placed.pose.to_world(vertex) - origin).as_vec3();
             match &placed.form {
-                Form::Box(_, finish) => {
+                Form::Cuboid(_, finish) => {
                     let corners = placed.extent.corners().map(place);
                     for (u, v, across) in [(1, 2, 4), (2, 4, 1), (4, 1, 2)] {
                         for base in [0, across] {

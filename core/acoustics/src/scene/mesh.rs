@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use sinew_bvh::{BuildOptions, Triangle, WideTree};
+use sinew_bvh::{BuildSettings, Triangle, WideTree};
 use sinew_jobs::{Jobs, Serial};
 use sinew_math::Vec3;
 use sinew_state::StateHasher;
@@ -39,7 +39,7 @@ impl Mesh {
         lining: impl Into<Lining>,
         jobs: &dyn Jobs,
     ) -> Result<Self, Error> {
-        let tree = WideTree::from_indexed(vertices, triangles, &BuildOptions::default(), jobs)?;
+        let tree = WideTree::from_indexed(vertices, triangles, &BuildSettings::default(), jobs)?;
         Self::from_tree(tree, lining)
     }
 

@@ -111,7 +111,7 @@ impl Scene {
     ///
     /// If one of its numbers is out of range.
     pub fn set_medium(&mut self, medium: Medium) -> Result<(), Error> {
-        medium.check()?;
+        medium.validate()?;
         self.medium = medium;
         Ok(())
     }
@@ -223,7 +223,7 @@ impl Scene {
 
     fn describe(&self, placed: &Placed) -> Occluder {
         let shape = match placed.form {
-            Form::Box(material, _) => Shape::Box {
+            Form::Cuboid(material, _) => Shape::Cuboid {
                 half_extents: placed.extent.max,
                 material,
             },
@@ -241,11 +241,11 @@ impl Scene {
         check_count("occluders", self.occluders.len() + 1, MAX_OBJECTS)?;
         self.occluders.check_free(id.0)?;
         let (form, extent, print) = match &occluder.shape {
-            Shape::Box {
+            Shape::Cuboid {
                 half_extents,
                 material,
             } => {
-                material.check()?;
+                material.validate()?;
                 for half in half_extents.to_array() {
                     check_range("a box's half size", half, 0.0, MAX_SIZE)?;
                 }
@@ -254,7 +254,7 @@ impl Scene {
                     lining: hash_of(&(half_extents, material)),
                 };
                 (
-                    Form::Box(*material, material.into()),
+                    Form::Cuboid(*material, material.into()),
                     Aabb::from_center(Vec3::ZERO, *half_extents),
                     print,
                 )
@@ -319,7 +319,7 @@ fn world_bounds(extent: &Aabb, pose: &Pose) -> Aabb {
 
 /// Boxes are checked before a tree sees them, and leaves go with their objects.
 fn tree_error(_: LeafError) -> Error {
-    Error::Corrupt("the scene's tree refused a box")
+    Error::Inconsistent("the scene's tree refused a box")
 }
 
 pub fn hash_of(value: &impl Serialize) -> u64 {

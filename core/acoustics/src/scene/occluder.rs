@@ -29,7 +29,7 @@ pub struct Occluder {
 #[non_exhaustive]
 pub enum Shape {
     /// A box. To pass through it, into it or out of it counts as one surface. It gets no probes inside.
-    Box {
+    Cuboid {
         /// Half of its size.
         half_extents: Vec3,
         /// What it is made of.
@@ -43,7 +43,7 @@ pub enum Shape {
 impl Occluder {
     /// A static box round the origin.
     pub fn cuboid(half_extents: impl Into<Vec3>, material: Material) -> Self {
-        Shape::Box {
+        Shape::Cuboid {
             half_extents: half_extents.into(),
             material,
         }
@@ -77,11 +77,8 @@ impl Occluder {
 
     /// Sets [`is_moving`](Self::is_moving).
     #[must_use]
-    pub fn moving(self) -> Self {
-        Self {
-            is_moving: true,
-            ..self
-        }
+    pub fn with_moving(self, is_moving: bool) -> Self {
+        Self { is_moving, ..self }
     }
 }
 
@@ -111,7 +108,7 @@ pub struct Placed {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Form {
-    Box(Material, Finish),
+    Cuboid(Material, Finish),
     /// A slot in the scene's table.
     Mesh(u32),
 }

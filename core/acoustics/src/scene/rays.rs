@@ -53,10 +53,10 @@ impl Scene {
         self.along(from, travel, 1.0, |placed| {
             let ray = placed.ray(from, travel, 1.0);
             match &placed.form {
-                Form::Box(_, finish) if span(&placed.extent, &ray).is_some() => {
+                Form::Cuboid(_, finish) if span(&placed.extent, &ray).is_some() => {
                     boxes = Some(boxes.unwrap_or(Bands::ONE) * finish.transmission);
                 }
-                Form::Box(..) => {}
+                Form::Cuboid(..) => {}
                 Form::Mesh(slot) => self.cross_mesh(*slot, &ray, &mut crossed),
             }
             if crossed.least < SILENCE { STOP } else { 1.0 }
@@ -95,7 +95,7 @@ impl Scene {
     pub(crate) fn is_met(&self, placed: &Placed, from: DVec3, travel: Vec3) -> bool {
         let ray = placed.ray(from, travel, 1.0);
         match placed.form {
-            Form::Box(..) => span(&placed.extent, &ray).is_some(),
+            Form::Cuboid(..) => span(&placed.extent, &ray).is_some(),
             Form::Mesh(slot) => matches!(self.meshes[slot].tree().any_hit(&ray), Ok(Some(_))),
         }
     }
@@ -119,7 +119,7 @@ impl Scene {
     #[inline(never)]
     fn meet<'a>(&'a self, placed: &'a Placed, ray: &Ray) -> Option<Contact<'a>> {
         match &placed.form {
-            Form::Box(_, finish) => {
+            Form::Cuboid(_, finish) => {
                 let [enter, leave] = span(&placed.extent, ray)?;
                 let distance = if enter > 0.0 { enter } else { leave };
                 let side = (ray.at(distance).abs() - placed.extent.max).max_position();

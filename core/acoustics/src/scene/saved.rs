@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::{Pose, Vec3};
-use sinew_state::{Arena, FileFormat, Handle};
+use sinew_state::{FileFormat, SavedArena};
 
 use super::{FieldId, Form, Mesh, Occluder, OccluderId, Scene, Shape, Zone, ZoneId, hash_of};
 use crate::{Error, Material, Medium, ProbeField};
@@ -18,11 +18,9 @@ pub struct Saved {
     medium: Medium,
     /// Each once, however many occluders have it.
     meshes: Vec<Mesh>,
-    occluders: Vec<(OccluderId, SavedOccluder)>,
-    zones: Vec<(ZoneId, Zone)>,
-    fields: Vec<(FieldId, ProbeField)>,
-    /// The ids that the free indices will get.
-    retired: (Vec<OccluderId>, Vec<ZoneId>, Vec<FieldId>),
+    occluders: SavedArena<SavedOccluder>,
+    zones: SavedArena<Zone>,
+    fields: SavedArena<ProbeField>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,16 +34,16 @@ struct SavedOccluder {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum SavedShape {
-    Box(Vec3, Material),
+    Cuboid(Vec3, Material),
     Mesh(u32),
 }
 
 impl From<Scene> for Saved {
     fn from(scene: Scene) -> Self {
         let (mut meshes, mut known) = (Vec::new(), BTreeMap::new());
-        let occluders = scene.occluders.iter().map(|(id, placed)| {
+        let occluders = SavedArena::new(&scene.occluders, |placed| {
             let shape = match placed.form {
-                Form::Box(material, _) => SavedShape::Box(placed.extent.max, material),
+                Form::Cuboid(material, _) => SavedShape::Cuboid(placed.extent.max, material),
                 Form::Mesh(slot) => {
                     SavedShape::Mesh(*known.entry(hash_of(&placed.print)).or_insert_with(|| {
                         meshes.push(scene.meshes[slot].clone());
@@ -53,35 +51,39 @@ impl From<Scene> for Saved {
                     }))
                 }
             };
-            (
-                OccluderId(id),
-                SavedOccluder {
-                    shape,
-                    pose: placed.pose,
-                    is_moving: placed.is_moving,
-                },
-            )
+            SavedOccluder {
+                shape,
+                pose: placed.pose,
+                is_moving: placed.is_moving,
+            }
         });
         Self {
             medium: scene.medium,
-            occluders: occluders.collect(),
             meshes,
-            zones: scene
-                .zones
-                .iter()
-                .map(|(id, it)| (ZoneId(id), it.zone))
-                .collect(),
-            fields: scene
-                .fields
-                .iter()
-                .map(|(id, it)| (FieldId(id), scene.probes[it.slot].clone()))
-                .collect(),
-            retired: (
-                scene.occluders.retired().map(OccluderId).collect(),
-                scene.zones.retired().map(ZoneId).collect(),
-                scene.fields.retired().map(FieldId).collect(),
-            ),
+            occluders,
+            zones: SavedArena::new(&scene.zones, |it| it.zone),
+            fields: SavedArena::new(&scene.fields, |it| scene.probes[it.slot].clone()),
         }
+    }
+}
+
+impl SavedOccluder {
+    fn open(self, meshes: &[Mesh]) -> Result<Occluder, Error> {
+        let shape = match self.shape {
+            SavedShape::Cuboid(half_extents, material) => Shape::Cuboid {
+                half_extents,
+                material,
+            },
+            SavedShape::Mesh(index) => {
+                let missing = Error::Inconsistent("an occluder names a mesh that is not there");
+                Shape::Mesh(meshes.get(index as usize).cloned().ok_or(missing)?)
+            }
+        };
+        Ok(Occluder {
+            shape,
+            pose: self.pose,
+            is_moving: self.is_moving,
+        })
     }
 }
 
@@ -89,54 +91,23 @@ impl TryFrom<Saved> for Scene {
     type Error = Error;
 
     fn try_from(saved: Saved) -> Result<Self, Error> {
-        fn retire<T>(
-            arena: &mut Arena<T>,
-            mut ids: impl Iterator<Item = Handle<T>>,
-        ) -> Result<(), Error> {
-            Ok(ids.try_for_each(|id| arena.retire(id))?)
-        }
-
         let mut scene = Self::new();
         scene.set_medium(saved.medium)?;
-        for (
-            id,
-            SavedOccluder {
-                shape,
-                pose,
-                is_moving,
-            },
-        ) in saved.occluders
-        {
-            let shape = match shape {
-                SavedShape::Box(half_extents, material) => Shape::Box {
-                    half_extents,
-                    material,
-                },
-                SavedShape::Mesh(index) => {
-                    let mesh = saved.meshes.get(index as usize).cloned();
-                    Shape::Mesh(
-                        mesh.ok_or(Error::Corrupt("an occluder names a mesh that is not there"))?,
-                    )
-                }
-            };
-            scene.place(
-                id,
-                &Occluder {
-                    shape,
-                    pose,
-                    is_moving,
-                },
-            )?;
-        }
-        for (id, zone) in saved.zones {
-            scene.place_zone(id, zone)?;
-        }
-        for (id, field) in saved.fields {
-            scene.place_field(id, &field)?;
-        }
-        retire(&mut scene.occluders, saved.retired.0.iter().map(|it| it.0))?;
-        retire(&mut scene.zones, saved.retired.1.iter().map(|it| it.0))?;
-        retire(&mut scene.fields, saved.retired.2.iter().map(|it| it.0))?;
+        saved.occluders.open_into(
+            &mut scene,
+            |scene, id, it| scene.place(OccluderId(id), &it.open(&saved.meshes)?),
+            |scene| &mut scene.occluders,
+        )?;
+        saved.zones.open_into(
+            &mut scene,
+            |scene, id, zone| scene.place_zone(ZoneId(id), zone),
+            |scene| &mut scene.zones,
+        )?;
+        saved.fields.open_into(
+            &mut scene,
+            |scene, id, field| scene.place_field(FieldId(id), &field),
+            |scene| &mut scene.fields,
+        )?;
         Ok(scene)
     }
 }

@@ -43,7 +43,7 @@ pub struct Zone {
 #[non_exhaustive]
 pub enum ZoneShape {
     /// A box.
-    Box {
+    Cuboid {
         /// Half of its size.
         half_extents: Vec3,
     },
@@ -57,7 +57,7 @@ pub enum ZoneShape {
 impl Zone {
     /// A box that changes nothing yet.
     pub fn cuboid(center: impl Into<DVec3>, half_extents: impl Into<Vec3>) -> Self {
-        let shape = ZoneShape::Box {
+        let shape = ZoneShape::Cuboid {
             half_extents: half_extents.into(),
         };
         Self {
@@ -122,7 +122,7 @@ impl Zone {
         Aabb::from_center(
             Vec3::ZERO,
             match self.shape {
-                ZoneShape::Box { half_extents } => half_extents,
+                ZoneShape::Cuboid { half_extents } => half_extents,
                 ZoneShape::Sphere { radius } => Vec3::splat(radius),
             },
         )
@@ -132,7 +132,7 @@ impl Zone {
     fn weight(&self, point: DVec3) -> f32 {
         let local = self.pose.to_local(point);
         let depth = match self.shape {
-            ZoneShape::Box { half_extents } => (half_extents - local.abs()).min_element(),
+            ZoneShape::Cuboid { half_extents } => (half_extents - local.abs()).min_element(),
             ZoneShape::Sphere { radius } => radius - local.length(),
         };
         min(max(depth, 0.0) / max(self.blend, 1e-9), 1.0)
@@ -144,8 +144,8 @@ impl Zone {
             check_range("a zone's half size", half, 0.0, MAX_SIZE)?;
         }
         check_range("a zone's blend", self.blend, 0.0, MAX_SIZE)?;
-        self.medium.iter().try_for_each(Medium::check)?;
-        self.room.iter().try_for_each(Room::check)?;
+        self.medium.iter().try_for_each(Medium::validate)?;
+        self.room.iter().try_for_each(Room::validate)?;
         self.boundary.check("a zone's boundary", 1.0)?;
         Ok(self)
     }

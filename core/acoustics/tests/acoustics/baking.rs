@@ -126,7 +126,7 @@ fn a_field_beside_a_level_that_has_changed_is_reported() {
     let pillar = Occluder::cuboid([0.5; 3], material);
     let mut scene = scene_of([
         Occluder::mesh(Mesh::new(&level.vertices, &reversed, material, &Serial).unwrap()),
-        pillar.clone().moving(),
+        pillar.clone().with_moving(true),
         pillar.clone().with_position([100.0, 0.0, 0.0]),
     ]);
     let id = scene.add_field(&field).unwrap();

@@ -44,7 +44,7 @@ fn no_update_casts_more_than_its_budget_and_none_is_cast_when_nothing_moves() {
     }
     assert_eq!(
         listener.update(&scene, [-4.0, 1.5, 2.0], TICK),
-        Ok(Work::default())
+        Ok(Counters::default())
     );
 }
 
@@ -98,7 +98,7 @@ fn a_change_fades_in_the_time_of_the_smoothing_at_any_frame_rate_and_motion_does
         let id = listener.add_source(Source::at([5.0, 0.0, 0.0])).unwrap();
         listener.update(&scene, [-5.0, 0.0, 0.0], TICK).unwrap();
         scene
-            .add(&Occluder::cuboid([0.1, 9.0, 9.0], Material::diffuse(0.1)).moving())
+            .add(&Occluder::cuboid([0.1, 9.0, 9.0], Material::diffuse(0.1)).with_moving(true))
             .unwrap();
         listener.move_source(id, [1.0, 8.0, 0.0]).unwrap();
         for _ in 0..ticks {

@@ -13,7 +13,7 @@ const JAMB: DVec3 = DVec3::new(0.0, 1.5, 6.0);
 fn door() -> Occluder {
     Occluder::cuboid([0.03, 1.1, 0.55], Material::diffuse(0.1))
         .with_position([0.0, 1.05, 6.5])
-        .moving()
+        .with_moving(true)
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::levels::*;
 fn updates_traces_and_snapshots_allocate_nothing_and_a_rewind_repeats_itself() {
     let (mut scene, mut listener, ids) = crowd(60, ListenerSettings::default().with_rays(2000));
     let door = scene
-        .add(&Occluder::cuboid([0.03, 1.1, 0.55], Material::WOOD).moving())
+        .add(&Occluder::cuboid([0.03, 1.1, 0.55], Material::WOOD).with_moving(true))
         .unwrap();
     scene
         .add_zone(

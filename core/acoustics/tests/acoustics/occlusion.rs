@@ -71,7 +71,7 @@ fn a_door_that_lets_half_through_with_an_opaque_wall_behind_it_gives_silence() {
     let (source, listener) = (Source::at([5.0, 0.0, -5.0]), [-5.0, 0.0, -5.0]);
     let door = Occluder::cuboid([0.05, 1.0, 0.5], veil(0.5))
         .with_position([-1.0, 0.0, -5.0])
-        .moving();
+        .with_moving(true);
     let half = hear(&scene_of([door.clone()]), source, listener);
     assert_near(half.gain[4], libm::sqrtf(0.5), 1e-3);
     // Whichever is looked at first, and in one mesh too.
@@ -84,7 +84,7 @@ fn a_door_that_lets_half_through_with_an_opaque_wall_behind_it_gives_silence() {
     both.sheet([-1.0, -1.0, -6.0], [-1.0, 1.0, -4.0], 1, veil(0.5));
     for scene in [
         scene_of([door, wall.clone()]),
-        scene_of([fixed, wall.moving()]),
+        scene_of([fixed, wall.with_moving(true)]),
         both.scene(),
     ] {
         for (source, listener) in [
@@ -224,10 +224,10 @@ fn a_turned_occluder_far_out_hides_what_it_does_at_the_origin() {
                 shape
                     .clone()
                     .with_position(origin + DVec3::Y * 9.0 * f64::from(it))
-                    .moving()
+                    .with_moving(true)
             });
             let mut scene = scene_of(others);
-            let door = scene.add(&shape.clone().moving()).unwrap();
+            let door = scene.add(&shape.clone().with_moving(true)).unwrap();
             let passed = |scene: &Scene, z: f64| {
                 scene
                     .transmission(

@@ -43,7 +43,7 @@ fn a_coefficient_outside_0_to_1_is_named() {
         mesh(Lining::new([], [])),
         "triangle 0 has no material in the list"
     );
-    assert!(Material::PRESETS.iter().all(|it| it.1.check().is_ok()));
+    assert!(Material::PRESETS.iter().all(|it| it.1.validate().is_ok()));
 }
 
 #[test]

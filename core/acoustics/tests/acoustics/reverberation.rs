@@ -258,7 +258,7 @@ fn no_reflection_gets_into_a_sealed_room_and_a_shut_door_seals_one() {
             .add(
                 &Occluder::cuboid([0.02, 3.0, 3.0], material)
                     .with_position([2.5, 1.5, 2.0])
-                    .moving(),
+                    .with_moving(true),
             )
             .unwrap();
         let sealed = trace(&scene);

@@ -32,7 +32,7 @@ fn furnished() -> Scene {
     let mut scene = two_rooms(Material::diffuse(0.2), [6.0, 7.0]).scene();
     let chair = Mesh::new(&Vec3::AXES, &[[0, 1, 2]], Material::diffuse(0.5), &Serial).unwrap();
     let chair = Occluder::mesh(chair)
-        .moving()
+        .with_moving(true)
         .with_rotation([0.0, 0.6, 0.0, 0.8]);
     let ids = [2.0, 4.0, 6.0].map(|x| {
         scene

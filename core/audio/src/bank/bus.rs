@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use sinew_state::setters;
+
 use super::{master, one};
-use crate::setters::setters;
 use crate::{Effect, Gain};
 
 /// The name of the bus at the root, which is the output.
@@ -46,8 +47,8 @@ impl Bus {
     }
 
     setters! {
-        into with_parent: parent = String;
-        unit with_gain: gain = Gain;
+        with_parent => parent: impl Into<String>,
+        with_gain => gain: impl Into<Gain> as number,
     }
 
     /// Adds to `effects`.
@@ -126,9 +127,9 @@ impl Duck {
     }
 
     setters! {
-        unit with_threshold: threshold = Gain;
-        set with_attack: attack = f32;
-        set with_release: release = f32;
+        with_threshold => threshold: impl Into<Gain> as number,
+        with_attack => attack: f32,
+        with_release => release: f32,
     }
 }
 

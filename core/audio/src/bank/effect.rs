@@ -6,10 +6,11 @@ use core::f32::consts::FRAC_1_SQRT_2;
 
 use serde::{Deserialize, Serialize};
 
+use sinew_state::setters;
+
 use super::one;
 use crate::error::ranged;
 use crate::limits::{FREQUENCIES, GAINS, SHARES, VALUES};
-use crate::setters::setters;
 use crate::{Decibels, Error, Gain};
 
 /// Something that a bus does to its signal.
@@ -99,8 +100,8 @@ impl Filter {
     }
 
     setters! {
-        set with_q: q = f32;
-        unit with_decibels: decibels = Decibels;
+        with_q => q: f32,
+        with_decibels => decibels: impl Into<Decibels> as number,
     }
 }
 
@@ -141,12 +142,12 @@ impl Default for Compressor {
 
 impl Compressor {
     setters! {
-        unit with_threshold: threshold = Decibels;
-        set with_ratio: ratio = f32;
-        unit with_knee: knee = Decibels;
-        set with_attack: attack = f32;
-        set with_release: release = f32;
-        unit with_makeup: makeup = Decibels;
+        with_threshold => threshold: impl Into<Decibels> as number,
+        with_ratio => ratio: f32,
+        with_knee => knee: impl Into<Decibels> as number,
+        with_attack => attack: f32,
+        with_release => release: f32,
+        with_makeup => makeup: impl Into<Decibels> as number,
     }
 
     /// Sets `side_chain`.
@@ -185,10 +186,10 @@ impl Default for Delay {
 
 impl Delay {
     setters! {
-        set with_seconds: seconds = f32;
-        unit with_feedback: feedback = Gain;
-        unit with_wet: wet = Gain;
-        unit with_dry: dry = Gain;
+        with_seconds => seconds: f32,
+        with_feedback => feedback: impl Into<Gain> as number,
+        with_wet => wet: impl Into<Gain> as number,
+        with_dry => dry: impl Into<Gain> as number,
     }
 }
 
@@ -223,10 +224,10 @@ impl Reverb {
     pub(crate) const MAX_PRE_DELAY: f32 = 0.25;
 
     setters! {
-        set with_decay: decay = [f32; 3];
-        set with_pre_delay: pre_delay = f32;
-        unit with_wet: wet = Gain;
-        unit with_dry: dry = Gain;
+        with_decay => decay: [f32; 3],
+        with_pre_delay => pre_delay: f32,
+        with_wet => wet: impl Into<Gain> as number,
+        with_dry => dry: impl Into<Gain> as number,
     }
 }
 
@@ -259,8 +260,8 @@ impl Convolution {
     }
 
     setters! {
-        unit with_wet: wet = Gain;
-        unit with_dry: dry = Gain;
+        with_wet => wet: impl Into<Gain> as number,
+        with_dry => dry: impl Into<Gain> as number,
     }
 }
 
@@ -320,7 +321,7 @@ impl Effect {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         let levels = |wet, dry| ranged("wet", wet, GAINS).and(ranged("dry", dry, GAINS));
         match self {
             Self::Filter(it) => {

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use sinew_state::setters;
+
 use super::{master, one};
-use crate::setters::setters;
 use crate::{BusSend, Clip, Curve, Gain, Pitch, Spatial};
 
 /// A tree of clips, and how it is heard.
@@ -76,12 +77,12 @@ impl Event {
     }
 
     setters! {
-        into with_bus: bus = String;
-        set with_looping: looping = bool;
-        unit with_gain: gain = Gain;
-        unit with_pitch: pitch = Pitch;
-        set with_priority: priority = i16;
-        set with_spatial: spatial = Spatial;
+        with_bus => bus: impl Into<String>,
+        with_looping => looping: bool,
+        with_gain => gain: impl Into<Gain> as number,
+        with_pitch => pitch: impl Into<Pitch> as number,
+        with_priority => priority: i16,
+        with_spatial => spatial: Spatial,
     }
 
     /// Sets `limit`.

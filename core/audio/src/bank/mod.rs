@@ -9,11 +9,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
-use sinew_state::FileFormat;
+use sinew_state::{FileFormat, setters};
 
 use crate::Error;
 use crate::program::Program;
-use crate::setters::setters;
 
 pub use bus::{Bus, BusSend, Duck, MASTER, Snapshot, SnapshotBus};
 pub use clip::Clip;
@@ -48,10 +47,10 @@ impl Bank {
     }
 
     setters! {
-        push with_event: events = Event;
-        push with_bus: buses = Bus;
-        push with_duck: ducks = Duck;
-        push with_snapshot: snapshots = Snapshot;
+        with_event => events: Event as item,
+        with_bus => buses: Bus as item,
+        with_duck => ducks: Duck as item,
+        with_snapshot => snapshots: Snapshot as item,
     }
 
     /// Adds a parameter, with the value that it has until it is set.
@@ -84,7 +83,7 @@ impl Bank {
     /// # Errors
     ///
     /// The first missing or repeated name, cycle, or number out of range, and where it is.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         Program::new(self, &|_| 0).map(drop)
     }
 
@@ -92,9 +91,9 @@ impl Bank {
     ///
     /// # Errors
     ///
-    /// As [`check`](Self::check).
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        self.check()?;
+    /// As [`validate`](Self::validate).
+    pub fn save(&self) -> Result<Vec<u8>, Error> {
+        self.validate()?;
         Ok(FORMAT.write(self)?)
     }
 
@@ -103,14 +102,14 @@ impl Bank {
         FORMAT.recognizes(bytes)
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    /// Reads what [`save`](Self::save) wrote.
     ///
     /// # Errors
     ///
-    /// If it is not such a file, or is damaged, and as [`check`](Self::check).
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+    /// If it is not such a file, or is damaged, and as [`validate`](Self::validate).
+    pub fn load(bytes: &[u8]) -> Result<Self, Error> {
         let bank: Self = FileFormat::decode(FORMAT.open(bytes)?.1)?;
-        bank.check()?;
+        bank.validate()?;
         Ok(bank)
     }
 }

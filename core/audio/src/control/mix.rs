@@ -23,7 +23,7 @@ impl Controller {
     ///
     /// # Errors
     ///
-    /// As [`Bank::check`], and if an effect is not registered, or the effects or the sounds' names
+    /// As [`Bank::validate`], and if an effect is not registered, or the effects or the sounds' names
     /// are over their limits. The old bank then stays.
     pub fn set_bank(&mut self, bank: &Bank) -> Result<(), Error> {
         self.check_backlog()?;
@@ -86,7 +86,7 @@ impl Controller {
         let bus = self.program.routing.names.index(name)?;
         let old = self.effects[bus].get(index);
         let old = old.ok_or(Error::Invalid("the bus has no effect at that index"))?;
-        effect.check()?;
+        effect.validate()?;
         let same_key = effect.side_chain() == old.side_chain();
         require(same_key, "only a new bank can change a side chain")?;
         self.check_backlog()?;

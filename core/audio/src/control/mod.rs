@@ -34,7 +34,7 @@ use crate::{
 
 pub use play::Play;
 pub use remote::RemoteMixer;
-pub use saving::Restored;
+pub use saving::Loaded;
 pub use status::{BusStatus, Casualty, Status, VoiceState, VoiceStatus};
 
 use sounds::Library;
@@ -51,7 +51,7 @@ type Factory = Box<dyn Fn(&Custom, u32, usize) -> Box<dyn Processor> + Send>;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Ticket {
     event: Name,
-    tag: u64,
+    user_data: u64,
     /// Whether an emitter saves it.
     is_track: bool,
     parameters: [Option<Name>; MAX_VOICE_PARAMETERS],
@@ -60,7 +60,7 @@ pub(crate) struct Ticket {
 /// Plays events and sets the mix. A call is checked here and then queued for the [`Mixer`], where
 /// it takes effect at the next block, or on the frame that is given to [`at`](Self::at).
 ///
-/// Besides the errors that each lists, any call fails with [`Error::Limit`] while 262,144 commands
+/// Besides the errors that each lists, any call fails with [`Error::OverLimit`] while 262,144 commands
 /// wait for the mixer, and a timed one does while [`Config::scheduled`] wait for their frames.
 pub struct Controller {
     config: Config,
@@ -93,7 +93,7 @@ pub struct Controller {
 
 impl Controller {
     pub(crate) fn new(config: Config) -> Result<(Self, Mixer), Error> {
-        config.check()?;
+        config.validate()?;
         let format = Format {
             rate: config.rate,
             channels: config.layout.channels(),
@@ -148,7 +148,7 @@ impl Controller {
     }
 
     /// The next notice for the game. When 262,144 wait, the oldest are lost.
-    pub fn poll_notice(&mut self) -> Option<Notice> {
+    pub fn next_notice(&mut self) -> Option<Notice> {
         self.notices.pop_front()
     }
 
@@ -200,7 +200,10 @@ impl Controller {
     }
 
     fn ended(&mut self, voice: VoiceId, frame: u64, ending: Ending) {
-        let Ok(Ticket { event, tag, .. }) = self.tickets.remove(voice.0) else {
+        let Ok(Ticket {
+            event, user_data, ..
+        }) = self.tickets.remove(voice.0)
+        else {
             return;
         };
         if let Ending::Stolen(_) | Ending::Refused(_) = ending {
@@ -209,7 +212,7 @@ impl Controller {
         }
         self.notify(Notice::Ended {
             voice,
-            tag,
+            user_data,
             frame,
             ending,
         });

@@ -1,7 +1,8 @@
 //! How a voice is to start.
 
+use sinew_state::setters;
+
 use crate::message::Cue;
-use crate::setters::setters;
 use crate::{Gain, MAX_VOICE_PARAMETERS, Pitch, Place, Propagation, Tween, VoiceId};
 
 /// An event to play, and how. Its name does for the plainest way.
@@ -15,7 +16,7 @@ pub struct Play<'a> {
     pub(super) propagation: Option<Propagation>,
     pub(super) position: f64,
     pub(super) paused: bool,
-    pub(super) tag: u64,
+    pub(super) user_data: u64,
     pub(super) seed: Option<u64>,
     pub(super) fade: Option<Tween>,
     pub(super) replaces: Option<VoiceId>,
@@ -38,7 +39,7 @@ impl<'a> Play<'a> {
             propagation: None,
             position: 0.0,
             paused: false,
-            tag: 0,
+            user_data: 0,
             seed: None,
             fade: None,
             replaces: None,
@@ -50,11 +51,11 @@ impl<'a> Play<'a> {
     }
 
     setters! {
-        unit with_volume: volume = Gain;
-        unit with_pitch: pitch = Pitch;
-        set with_pan: pan = f32;
-        some with_propagation: propagation = Propagation;
-        set with_paused: paused = bool;
+        with_volume => volume: impl Into<Gain> as number,
+        with_pitch => pitch: impl Into<Pitch> as number,
+        with_pan => pan: f32,
+        with_propagation => propagation: Propagation,
+        with_paused => paused: bool,
     }
 
     /// Gives it a place, and so makes it 3D. A stereo sound is then heard as mono.
@@ -76,8 +77,8 @@ impl<'a> Play<'a> {
 
     /// Gives it a number of yours, which its notices and its saved form carry.
     #[must_use]
-    pub fn with_tag(self, tag: u64) -> Self {
-        Self { tag, ..self }
+    pub fn with_user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
     }
 
     /// Seeds its random choices, gains and pitches.

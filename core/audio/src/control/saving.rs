@@ -33,7 +33,7 @@ struct SavedMix {
 struct SavedVoice {
     id: u64,
     event: String,
-    tag: u64,
+    user_data: u64,
     position: f64,
     seed: u64,
     pass: u64,
@@ -48,17 +48,17 @@ struct SavedVoice {
     parameters: Vec<(String, f32)>,
 }
 
-/// What [`Controller::restore`] did.
+/// What [`Controller::load`] did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Restored {
+pub struct Loaded {
     /// The id that each voice had when it was saved, and the one that it has now.
     pub voices: Vec<(VoiceId, VoiceId)>,
     /// The names in the file that the bank no longer has. What they named was left out.
     pub unknown: Vec<String>,
 }
 
-impl Restored {
+impl Loaded {
     fn known(&mut self, names: &Names, text: &str) -> Option<Name> {
         let name = names.known(text).ok();
         self.unknown.extend(name.is_none().then(|| text.into()));
@@ -97,7 +97,7 @@ impl Status {
             parameters: named(&program.parameter_names, &survey.parameters),
             snapshots: named(&program.routing.snapshot_names, &survey.snapshots),
             voices: voices
-                .map(|(it, ticket)| self.saved(&it.0, ticket.tag))
+                .map(|(it, ticket)| self.saved(&it.0, ticket.user_data))
                 .collect(),
         })?)
     }
@@ -117,7 +117,7 @@ impl Status {
         replaced
     }
 
-    fn saved(&self, voice: &Voice, tag: u64) -> SavedVoice {
+    fn saved(&self, voice: &Voice, user_data: u64) -> SavedVoice {
         let (program, timeline) = (&self.survey.program, &voice.timeline);
         let (names, rate) = (&program.parameter_names, f64::from(self.rate));
         let own = voice.locals.all().iter();
@@ -125,7 +125,7 @@ impl Status {
         SavedVoice {
             id: voice.id.to_bits(),
             event: program.event_names.text(voice.event).into(),
-            tag,
+            user_data,
             position: max(voice.time, 0.0) / rate,
             seed: timeline.seed,
             pass: timeline.pass,
@@ -149,18 +149,18 @@ impl Controller {
     /// # Errors
     ///
     /// If it is not such a file, is damaged, or has more voices than there is room for.
-    pub fn restore(&mut self, bytes: &[u8]) -> Result<Restored, Error> {
+    pub fn load(&mut self, bytes: &[u8]) -> Result<Loaded, Error> {
         let saved: SavedMix = FileFormat::decode(FORMAT.open(bytes)?.1)?;
-        let mut restored = Restored::default();
+        let mut loaded = Loaded::default();
         let listener = saved.listener.checked()?;
-        let changes = self.mix_changes(&saved, &mut restored)?;
+        let changes = self.mix_changes(&saved, &mut loaded)?;
         let mut plays = Vec::new();
         for voice in &saved.voices {
-            if restored
+            if loaded
                 .known(&self.program.event_names, &voice.event)
                 .is_some()
             {
-                let (play, timeline) = self.replay(voice, &mut restored)?;
+                let (play, timeline) = self.replay(voice, &mut loaded)?;
                 plays.push((voice.id, self.check_play(&play)?, play, timeline));
             }
         }
@@ -181,16 +181,16 @@ impl Controller {
         });
         let launched: Result<_, Error> = launched.collect();
         self.when = when;
-        restored.voices = launched?;
-        Ok(restored)
+        loaded.voices = launched?;
+        Ok(loaded)
     }
 
-    fn mix_changes(&self, saved: &SavedMix, restored: &mut Restored) -> Result<Vec<Change>, Error> {
+    fn mix_changes(&self, saved: &SavedMix, loaded: &mut Loaded) -> Result<Vec<Change>, Error> {
         let (routing, glide) = (&self.program.routing, Glide::default());
         let mut changes = Vec::new();
         for (name, volume, muted) in &saved.buses {
             let volume = ranged("a volume", *volume, GAINS)?;
-            if let Some(bus) = restored.known(&routing.names, name) {
+            if let Some(bus) = loaded.known(&routing.names, name) {
                 changes.extend([
                     Change::Volume(bus, volume, glide),
                     Change::Mute(bus, *muted),
@@ -199,12 +199,12 @@ impl Controller {
         }
         for (name, value) in &saved.parameters {
             let value = ranged("a parameter", *value, VALUES)?;
-            let name = restored.known(&self.program.parameter_names, name);
+            let name = loaded.known(&self.program.parameter_names, name);
             changes.extend(name.map(|name| Change::Parameter(name, value, glide)));
         }
         for (name, weight) in &saved.snapshots {
             let weight = ranged("a snapshot's weight", *weight, SHARES)?;
-            let name = restored.known(&routing.snapshot_names, name);
+            let name = loaded.known(&routing.snapshot_names, name);
             changes.extend(name.map(|name| Change::Snapshot(name, weight, glide)));
         }
         Ok(changes)
@@ -213,7 +213,7 @@ impl Controller {
     fn replay<'a>(
         &self,
         voice: &'a SavedVoice,
-        restored: &mut Restored,
+        loaded: &mut Loaded,
     ) -> Result<(Play<'a>, Timeline), Error> {
         let mut timeline = Timeline::new(voice.seed);
         (timeline.pass, timeline.pass_start) = (voice.pass, self.time(voice.pass_start)?);
@@ -228,15 +228,12 @@ impl Controller {
             propagation: Some(voice.propagation),
             position: voice.position,
             paused: voice.paused,
-            tag: voice.tag,
+            user_data: voice.user_data,
             seed: Some(voice.seed),
             ..Play::new(&voice.event)
         };
         for (name, value) in &voice.parameters {
-            if restored
-                .known(&self.program.parameter_names, name)
-                .is_some()
-            {
+            if loaded.known(&self.program.parameter_names, name).is_some() {
                 play = play.with_parameter(name, *value);
             }
         }

@@ -50,7 +50,7 @@ impl Library {
         let (what, limit) = ("names of sounds (Config::sounds)", self.limit);
         let slot = |&name: &&'a str| {
             let slot = self.slots.get(name).or_else(|| free.next());
-            Ok((name, *slot.ok_or(Error::Limit { what, limit })?))
+            Ok((name, *slot.ok_or(Error::over(what, limit))?))
         };
         names.iter().map(slot).collect()
     }

@@ -30,8 +30,8 @@ pub struct VoiceStatus<'a> {
     pub id: VoiceId,
     /// Its event's name.
     pub event: &'a str,
-    /// What was given to [`Play::with_tag`](crate::Play::with_tag).
-    pub tag: u64,
+    /// What was given to [`Play::with_user_data`](crate::Play::with_user_data).
+    pub user_data: u64,
     /// Whether it is rendered, and if not, why.
     pub state: VoiceState,
     /// The seconds from its beginning, as counted at a pitch of 1.
@@ -114,7 +114,7 @@ impl Status {
         voices.map(|((voice, state), ticket)| VoiceStatus {
             id: voice.id,
             event: self.survey.program.event_names.text(voice.event),
-            tag: ticket.tag,
+            user_data: ticket.user_data,
             state: *state,
             position: max(voice.time, 0.0) / f64::from(self.rate),
             loudness: voice.loudness,

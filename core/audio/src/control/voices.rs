@@ -9,10 +9,7 @@ use crate::program::Name;
 use crate::tween::Glide;
 use crate::{Error, Gain, MAX_VOICE_PARAMETERS, Pitch, Place, Propagation, Tween, VoiceId};
 
-const TOO_MANY_PARAMETERS: Error = Error::Limit {
-    what: "parameters of one voice",
-    limit: MAX_VOICE_PARAMETERS,
-};
+const TOO_MANY_PARAMETERS: Error = Error::over("parameters of one voice", MAX_VOICE_PARAMETERS);
 
 /// A [`Play`] that has passed every check.
 pub(super) struct Checked {
@@ -183,7 +180,7 @@ impl Controller {
     /// As [`set_volume`](Self::set_volume).
     pub fn set_place(&mut self, voice: VoiceId, place: impl Into<Place>) -> Result<(), Error> {
         let place = place.into();
-        place.check()?;
+        place.validate()?;
         self.change(voice, VoiceChange::Place(place))
     }
 
@@ -197,7 +194,7 @@ impl Controller {
         voice: VoiceId,
         propagation: Propagation,
     ) -> Result<(), Error> {
-        propagation.check()?;
+        propagation.validate()?;
         self.change(voice, VoiceChange::Propagation(propagation))
     }
 
@@ -228,14 +225,16 @@ impl Controller {
         ranged("a pitch", play.pitch, PITCHES)?;
         ranged("a pan", play.pan, -1.0..=1.0)?;
         self.time(play.position)?;
-        play.place.iter().try_for_each(Place::check)?;
-        play.propagation.iter().try_for_each(Propagation::check)?;
+        play.place.iter().try_for_each(Place::validate)?;
+        play.propagation
+            .iter()
+            .try_for_each(Propagation::validate)?;
         let event = self.program.event_names.index(play.event)?;
         let mut checked = Checked {
             event,
             ticket: Ticket {
                 event: self.program.event_names.name(event),
-                tag: play.tag,
+                user_data: play.user_data,
                 is_track: play.is_track,
                 ..Ticket::default()
             },

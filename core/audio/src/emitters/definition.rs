@@ -5,10 +5,11 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
+use sinew_state::setters;
+
 use crate::bank::one;
 use crate::error::{counted, ranged};
 use crate::limits::{GAINS, POSITIONS, SECONDS};
-use crate::setters::setters;
 use crate::{Error, Gain, Place};
 
 /// The most tracks on an emitter.
@@ -33,7 +34,7 @@ impl Emitter {
     }
 
     setters! {
-        push with_track: tracks = Track;
+        with_track => tracks: Track as item,
     }
 
     /// Checks it, as a set of emitters does.
@@ -41,14 +42,14 @@ impl Emitter {
     /// # Errors
     ///
     /// If a number is out of range, two tracks have one name, or there are too many.
-    pub fn check(&self) -> Result<(), Error> {
-        self.place.check()?;
+    pub fn validate(&self) -> Result<(), Error> {
+        self.place.validate()?;
         counted("tracks on an emitter", self.tracks.len(), MAX_TRACKS)?;
         for (index, track) in self.tracks.iter().enumerate() {
-            track.check()?;
+            track.validate()?;
             if self.tracks[..index].iter().any(|it| it.name == track.name) {
-                let (kind, name) = ("track", track.name.clone());
-                return Err(Error::Duplicate { kind, name });
+                let (what, name) = ("track", track.name.clone());
+                return Err(Error::Duplicate { what, name });
             }
         }
         Ok(())
@@ -92,10 +93,10 @@ impl Track {
     }
 
     setters! {
-        into with_name: name = String;
-        unit with_volume: volume = Gain;
-        set with_playing: playing = bool;
-        set with_position: position = f64;
+        with_name => name: impl Into<String>,
+        with_volume => volume: impl Into<Gain> as number,
+        with_playing => playing: bool,
+        with_position => position: f64,
     }
 
     /// Checks it, as a set of emitters does.
@@ -103,7 +104,7 @@ impl Track {
     /// # Errors
     ///
     /// If its volume or its position is out of range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         ranged("its volume", self.volume, GAINS)
             .and(ranged("its position", self.position as f32, POSITIONS))
             .map(drop)
@@ -151,8 +152,8 @@ impl Rule {
     }
 
     setters! {
-        some with_entity: entity = u64;
-        set with_fade: fade = f32;
+        with_entity => entity: u64,
+        with_fade => fade: f32,
     }
 
     fn new(on: &str, action: RuleAction) -> Self {
@@ -169,10 +170,10 @@ impl Rule {
     /// # Errors
     ///
     /// If its fade or its track is out of range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         ranged("a fade", self.fade, SECONDS)?;
         match &self.action {
-            RuleAction::Start(track) => track.check(),
+            RuleAction::Start(track) => track.validate(),
             RuleAction::Stop(_) => Ok(()),
         }
     }

@@ -109,7 +109,7 @@ impl Emitters {
     ///
     /// If a number is out of range, two tracks have one name, or there are too many.
     pub fn insert(&mut self, entity: u64, emitter: Emitter) -> Result<(), Error> {
-        emitter.check()?;
+        emitter.validate()?;
         if self.remove(entity, 0.0).is_err() {
             counted("emitters", self.len() + 1, MAX_EMITTERS)?;
         }
@@ -170,7 +170,7 @@ impl Emitters {
     /// If the entity has none, or a number is NaN or out of range.
     pub fn set_place(&mut self, entity: u64, place: impl Into<Place>) -> Result<(), Error> {
         let place = place.into();
-        place.check()?;
+        place.validate()?;
         self.change(entity)?.place = place;
         Ok(())
     }
@@ -181,7 +181,7 @@ impl Emitters {
     ///
     /// As [`set_place`](Self::set_place).
     pub fn set_propagation(&mut self, entity: u64, propagation: Propagation) -> Result<(), Error> {
-        propagation.check()?;
+        propagation.validate()?;
         let slot = self.change(entity)?;
         (slot.propagation, slot.has_new_propagation) = (propagation, true);
         Ok(())
@@ -193,11 +193,11 @@ impl Emitters {
     ///
     /// If the entity has none, a number is out of range, or the emitter is full or has the name.
     pub fn add_track(&mut self, entity: u64, track: Track) -> Result<(), Error> {
-        track.check()?;
+        track.validate()?;
         let tracks = &mut self.change(entity)?.tracks;
         if tracks.iter().any(|it| it.0.name == track.name) {
-            let (kind, name) = ("track", track.name);
-            return Err(Error::Duplicate { kind, name });
+            let (what, name) = ("track", track.name);
+            return Err(Error::Duplicate { what, name });
         }
         counted("tracks on an emitter", tracks.len() + 1, MAX_TRACKS)?;
         tracks.push((track, Run::default()));
@@ -259,7 +259,7 @@ impl Emitters {
     ///
     /// If a number is out of range.
     pub fn add_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        rule.check()?;
+        rule.validate()?;
         self.rules.entry(rule.on.clone()).or_default().push(rule);
         Ok(())
     }

@@ -241,7 +241,7 @@ impl Slot {
             .with_volume(track.volume)
             .with_place(self.place)
             .with_propagation(self.propagation)
-            .with_tag(self.entity)
+            .with_user_data(self.entity)
             // The same each time that this run of the track is picked.
             .with_seed(Random::new(self.entity).next_u64() ^ since ^ (at as u64) << 48)
             .starting_from(position);

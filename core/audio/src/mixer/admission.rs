@@ -87,7 +87,7 @@ impl Voices {
             return self.end(index, scene, now, Ending::Refused(bound));
         }
         while let Some(old) = replaced.and_then(|id| self.get(id)) {
-            let old_index = old.id.index();
+            let old_index = old.id.slot();
             replaced = old.replaces;
             self.stop(old_index, launch.fade.unwrap_or_default(), scene, now);
         }
@@ -151,7 +151,7 @@ impl Voices {
             // There is no room for both, so it has only the shortest fade.
             let loser = replaced.map(|it| {
                 it.stopping = true;
-                it.id.index()
+                it.id.slot()
             });
             let loser = loser.or_else(|| self.loser(index, self.steal, scene, |_| true));
             self.steal_from(loser, Bound::Overall, scene, now)?;
@@ -179,7 +179,7 @@ impl Voices {
         };
         let playing = self.playing.iter().flat_map(|&index| &self.slots[index]);
         let rivals = playing.filter(|it| counts(it)).chain(&self.slots[new]);
-        let claims = rivals.map(|voice| (claim(voice), voice.id.index()));
+        let claims = rivals.map(|voice| (claim(voice), voice.id.slot()));
         let (_, loser) =
             claims.reduce(|least, next| if next.0 < least.0 { next } else { least })?;
         (loser != new).then_some(loser)

@@ -132,21 +132,21 @@ impl Mixer {
     fn set_place(&mut self, now: u64, id: VoiceId, place: &Place) {
         let (voices, scene) = (&mut self.voices, &mut self.scene);
         if (voices.get(id)).is_some_and(|it| it.channel.is_some() && it.cursor < now) {
-            voices.catch_up(id.index(), scene, now);
+            voices.catch_up(id.slot(), scene, now);
         }
         let Some(voice) = voices.get(id) else { return };
         if voice.place.is_none() {
-            voices.cut(id.index(), scene, Tail::Fading);
+            voices.cut(id.slot(), scene, Tail::Fading);
         }
         let Some(voice) = voices.get(id) else { return };
         let is_new = voice.place.replace(*place).is_none();
         if voice.channel.is_none() && (is_new || is_a_stride(voice.position, place.position)) {
-            voices.review(id.index(), scene, now);
+            voices.review(id.slot(), scene, now);
         }
     }
 
     fn change_voice(&mut self, now: u64, id: VoiceId, change: &VoiceChange) {
-        let (voices, scene, index) = (&mut self.voices, &mut self.scene, id.index());
+        let (voices, scene, index) = (&mut self.voices, &mut self.scene, id.slot());
         if voices.get(id).is_none() {
             return;
         }

@@ -58,12 +58,12 @@ impl Voices {
 
     #[inline]
     pub fn get(&mut self, id: VoiceId) -> Option<&mut Voice> {
-        let voice = self.slots.get_mut(id.index())?.as_mut();
+        let voice = self.slots.get_mut(id.slot())?.as_mut();
         voice.filter(|voice| voice.id == id)
     }
 
     pub fn create(&mut self, creation: &Creation, scene: &mut Scene) {
-        let index = creation.id.index();
+        let index = creation.id.slot();
         if (self.slots.len()..self.slots.capacity()).contains(&index) {
             self.slots.resize(index + 1, None);
         }

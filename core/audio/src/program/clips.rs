@@ -82,7 +82,7 @@ impl Clips {
         let root = &event.clip.0;
         if !is_shallow(root) {
             let (what, limit) = ("levels of clips", MAX_DEPTH);
-            return Err(Error::Limit { what, limit });
+            return Err(Error::over(what, limit));
         }
         let mut builder = Builder {
             clips: Self::default(),

@@ -28,7 +28,7 @@ pub(crate) struct EventProgram {
 
 impl EventProgram {
     pub fn new(event: &Event, program: &Program, sounds: SoundSlots) -> Result<Self, Error> {
-        event.spatial.check()?;
+        event.spatial.validate()?;
         let has_room = event.limit.is_none_or(|limit| limit.voices > 0);
         require(has_room, "its limit is no voices")?;
         if let Some(tempo) = event.tempo {

@@ -40,7 +40,7 @@ impl Names {
         sorted.sort_unstable();
         if let Some(pair) = sorted.windows(2).find(|pair| pair[0].0 == pair[1].0) {
             let name = entries[pair[1].1].1.clone();
-            return Err(Error::Duplicate { kind, name });
+            return Err(Error::Duplicate { what: kind, name });
         }
         Ok(Self {
             kind,

@@ -95,7 +95,7 @@ impl Routing {
         let (parent, is_master) = (self.names.index(&bus.parent)?, bus.name == MASTER);
         require(!is_master || parent == self.master, "it can have no parent")?;
         let effects = bus.effects.iter().map(|effect| {
-            effect.check()?;
+            effect.validate()?;
             let key = effect.side_chain().map(|name| self.names.index(name));
             Ok((effect.clone(), key.transpose()?))
         });

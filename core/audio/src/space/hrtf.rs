@@ -61,7 +61,7 @@ impl<'a> Hrir<'a> {
         Self { delays, ..self }
     }
 
-    fn check(&self) -> Result<(), Error> {
+    fn validate(&self) -> Result<(), Error> {
         check_vector("a direction", self.direction)?;
         let has_length = self.direction.try_normalize().is_some();
         require(has_length, "a direction is zero")?;
@@ -121,7 +121,7 @@ impl Hrtf {
         ranged("a rate", rate as f32, RATES)?;
         ranged("a rate", measured_rate as f32, RATES)?;
         counted("measurements", responses.len(), MAX_MEASUREMENTS)?;
-        responses.iter().try_for_each(Hrir::check)?;
+        responses.iter().try_for_each(Hrir::validate)?;
         let units: Vec<_> = responses
             .iter()
             .map(|it| it.direction.normalize())

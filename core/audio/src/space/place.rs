@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use sinew_math::{DVec3, Rotation, Vec3};
+use sinew_state::setters;
 
 use crate::error::ranged;
 use crate::limits::{GAINS, VALUES};
-use crate::setters::setters;
 use crate::{Error, Gain};
 
 /// Where a source is. A position does wherever a place is asked for.
@@ -32,12 +32,12 @@ impl Place {
     }
 
     setters! {
-        into with_velocity: velocity = Vec3;
-        into with_forward: forward = Vec3;
+        with_velocity => velocity: impl Into<Vec3>,
+        with_forward => forward: impl Into<Vec3>,
     }
 
     #[inline]
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         check_vector("a position", self.position.as_vec3())?;
         check_vector("a velocity", self.velocity)?;
         check_vector("a direction", self.forward)
@@ -85,8 +85,8 @@ impl Listener {
     }
 
     setters! {
-        into with_rotation: rotation = Rotation;
-        into with_velocity: velocity = Vec3;
+        with_rotation => rotation: impl Into<Rotation>,
+        with_velocity => velocity: impl Into<Vec3>,
     }
 
     pub(crate) fn checked(self) -> Result<Self, Error> {
@@ -129,9 +129,9 @@ impl Default for Propagation {
 
 impl Propagation {
     setters! {
-        set with_delay: delay = f32;
-        some with_distance: distance = f32;
-        unit with_send: send = Gain;
+        with_delay => delay: f32,
+        with_distance => distance: f32,
+        with_send => send: impl Into<Gain> as number,
     }
 
     /// Sets `bands`.
@@ -148,7 +148,7 @@ impl Propagation {
         self
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         for gain in self.bands {
             ranged("a band's gain", gain, GAINS)?;
         }

@@ -4,10 +4,10 @@ use core::f32::consts::TAU;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::{Vec3, clamp, max, sqrt};
+use sinew_state::setters;
 
 use crate::error::ranged;
 use crate::limits::{GAINS, SHARES};
-use crate::setters::setters;
 use crate::units::lerp;
 use crate::{Curve, Error, Gain, Listener, Place, Propagation};
 
@@ -86,11 +86,11 @@ pub(crate) struct Hearing {
 
 impl Spatial {
     setters! {
-        set with_near: near = f32;
-        set with_range: range = f32;
-        set with_falloff: falloff = Falloff;
-        set with_doppler: doppler = f32;
-        set with_spread: spread = f32;
+        with_near => near: f32,
+        with_range => range: f32,
+        with_falloff => falloff: Falloff,
+        with_doppler => doppler: f32,
+        with_spread => spread: f32,
     }
 
     /// Sets `cone`.
@@ -104,7 +104,7 @@ impl Spatial {
         self
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn validate(&self) -> Result<(), Error> {
         ranged("near", self.near, 0.001..=1e6)?;
         ranged("range", self.range, self.near..=1e6)?;
         ranged("doppler", self.doppler, 0.0..=10.0)?;

@@ -58,10 +58,10 @@ impl Material {
         self.0.visit(weight, MAX_DEPTH, random, show);
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         if !is_shallow(&self.0) {
             let (what, limit) = ("levels of materials", MAX_DEPTH);
-            return Err(Error::Limit { what, limit });
+            return Err(Error::over(what, limit));
         }
         self.0.check_weights()
     }

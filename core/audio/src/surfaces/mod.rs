@@ -9,12 +9,11 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::Random;
-use sinew_state::FileFormat;
+use sinew_state::{FileFormat, setters};
 
 use crate::Error;
 use crate::error::ranged;
 use crate::limits::SHARES;
-use crate::setters::setters;
 
 pub use material::Material;
 pub use terrain::Terrain;
@@ -48,9 +47,9 @@ pub struct Surface {
 
 impl Surface {
     setters! {
-        set with_step: step = Material;
-        set with_impact: impact = Material;
-        set with_scrape: scrape = Material;
+        with_step => step: Material,
+        with_impact => impact: Material,
+        with_scrape => scrape: Material,
     }
 }
 
@@ -76,7 +75,7 @@ impl Default for Surfaces {
 
 impl Surfaces {
     setters! {
-        set with_threshold: threshold = f32;
+        with_threshold => threshold: f32,
     }
 
     /// Adds to `surfaces`.
@@ -126,12 +125,12 @@ impl Surfaces {
     /// # Errors
     ///
     /// The first that is out of range, and its surface.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         ranged("the threshold", self.threshold, SHARES)?;
         self.surfaces.iter().try_for_each(|(name, it)| {
             ([&it.step, &it.impact, &it.scrape]
                 .into_iter()
-                .try_for_each(Material::check))
+                .try_for_each(Material::validate))
             .map_err(|error| error.within("surface", name))
         })
     }
@@ -140,20 +139,20 @@ impl Surfaces {
     ///
     /// # Errors
     ///
-    /// As [`check`](Self::check).
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        self.check()?;
+    /// As [`validate`](Self::validate).
+    pub fn save(&self) -> Result<Vec<u8>, Error> {
+        self.validate()?;
         Ok(FORMAT.write(self)?)
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    /// Reads what [`save`](Self::save) wrote.
     ///
     /// # Errors
     ///
-    /// If it is not such a file, or is damaged, and as [`check`](Self::check).
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+    /// If it is not such a file, or is damaged, and as [`validate`](Self::validate).
+    pub fn load(bytes: &[u8]) -> Result<Self, Error> {
         let surfaces: Self = FileFormat::decode(FORMAT.open(bytes)?.1)?;
-        surfaces.check()?;
+        surfaces.validate()?;
         Ok(surfaces)
     }
 }

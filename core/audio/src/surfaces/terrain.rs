@@ -26,7 +26,7 @@ impl Terrain {
     /// If a number is NaN or out of range.
     pub fn new(origin: impl Into<DVec3>, spacing: f32, size: [usize; 2]) -> Result<Self, Error> {
         let origin = origin.into();
-        Place::at(origin).check()?;
+        Place::at(origin).validate()?;
         for side in size {
             ranged("a terrain's side", side as f32, 1.0..=32_768.0)?;
         }

@@ -350,6 +350,6 @@ fn a_bank_of_too_many_convolutions_is_refused() {
     let error = engine(&Bank::new()).set_bank(&(0..65).map(room).fold(Bank::new(), Bank::with_bus));
     assert_eq!(
         error.unwrap_err().to_string(),
-        "the limit of 64 convolutions is reached"
+        "more than the limit of 64 convolutions"
     );
 }

@@ -209,7 +209,7 @@ fn a_one_shot_that_finds_no_handle_free_is_reported_as_over() {
     }
     assert!(matches!(
         emitters.update(&mut audio),
-        Err(Error::Limit { .. })
+        Err(Error::OverLimit(_))
     ));
     let mut finished = emitters.finished().len();
     for _ in 0..7 {

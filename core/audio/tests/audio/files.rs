@@ -85,10 +85,10 @@ fn a_bank_is_the_same_from_builders_text_and_bytes() {
     check_kept_text(include_str!("kept/bank-1.json"), &everything());
     check_round_trips(&[everything(), Bank::new()]);
     for file in [
-        &everything().to_bytes().unwrap()[..],
+        &everything().save().unwrap()[..],
         include_bytes!("kept/bank-1.bin"),
     ] {
-        assert_eq!(Bank::from_bytes(file), Ok(everything()));
+        assert_eq!(Bank::load(file), Ok(everything()));
     }
     assert_eq!(everything().sounds(), ["a", "b", "c"]);
 }
@@ -165,10 +165,10 @@ fn a_bad_bank_is_an_error_that_names_the_place_and_the_cause() {
         ),
         (
             bank([Event::new("a", deep)]),
-            r#"in the event "a": the limit of 16 levels of clips is reached"#,
+            r#"in the event "a": more than the limit of 16 levels of clips"#,
         ),
     ] {
-        assert_eq!(bank.check().unwrap_err().to_string(), message);
+        assert_eq!(bank.validate().unwrap_err().to_string(), message);
     }
     let misspelt = serde_json::from_str::<Bank>(r#"{"events": [{"name": "a", "loop": true}]}"#);
     assert!(
@@ -184,5 +184,5 @@ fn a_file_of_clips_nested_without_end_is_refused() {
     // One event named "a", whose clip is a list of 2¹⁷ sequences of one child.
     let payload = [&[1, 1, b'a', 0x80, 0x80, 8][..], &[3, 1, 0].repeat(1 << 17)].concat();
     let file = FileFormat::new("", *b"SINEWBNK", 1).wrap(&payload);
-    assert!(matches!(Bank::from_bytes(&file), Err(Error::File(_))));
+    assert!(matches!(Bank::load(&file), Err(Error::File(_))));
 }

@@ -5,7 +5,7 @@ use crate::{bank, engine, looping, script};
 
 #[test]
 fn whatever_the_calls_the_mixer_stays_sound_and_neither_allocates_nor_frees() {
-    let bank = Bank::from_bytes(script::BANK).unwrap();
+    let bank = Bank::load(script::BANK).unwrap();
     let mut watch = |work: &mut dyn FnMut()| {
         let counts = allocation_counter::measure(work);
         assert_eq!((counts.count_total, counts.count_current), (0, 0));
@@ -37,7 +37,7 @@ fn a_frame_of_the_game_allocates_nothing_below_its_peak() {
             emitters.set_place(0, here).unwrap();
             emitters.update(&mut audio).unwrap();
             audio.render(&mut [0.0; 1024]);
-            while audio.poll_notice().is_some() {}
+            while audio.next_notice().is_some() {}
         }
     };
     lap();

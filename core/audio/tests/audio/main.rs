@@ -88,7 +88,7 @@ fn settled(audio: &mut Engine) -> [f32; 2] {
 }
 
 fn notices(audio: &mut Engine) -> Vec<Notice> {
-    std::iter::from_fn(|| audio.poll_notice()).collect()
+    std::iter::from_fn(|| audio.next_notice()).collect()
 }
 
 fn endings(audio: &mut Engine) -> Vec<(VoiceId, u64, Ending)> {

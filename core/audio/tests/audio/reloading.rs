@@ -193,7 +193,7 @@ fn the_end_of_a_pass_is_not_lost_to_a_new_bank_or_a_saved_file() {
     all_near(&left(&mut audio, 1000), &wave[..1000], 1e-4);
 
     let mut loaded = new();
-    loaded.restore(&file).unwrap();
+    loaded.load(&file).unwrap();
     let output = left(&mut loaded, 1000);
     assert_no_click(&output);
     all_near(&output[BLOCK..], &wave[BLOCK..1000], 1e-4);
@@ -211,7 +211,7 @@ fn a_page_of_a_stream_that_was_replaced_is_not_asked_for() {
     // The mixer's requests for pages 1 and 2 are on their way.
     game.load_sound("it", stream(1)).unwrap();
     game.exchange(&mut mixer);
-    while let Some(notice) = game.poll_notice() {
+    while let Some(notice) = game.next_notice() {
         assert!(matches!(notice, Notice::PageWanted { page: 0, .. }));
     }
 }

@@ -36,7 +36,7 @@ fn act(game: &mut Controller, frame: u16, stream: &[f32]) -> (Vec<Notice>, Optio
             game.request_status().unwrap();
         }
     }
-    let notices: Vec<_> = std::iter::from_fn(|| game.poll_notice()).collect();
+    let notices: Vec<_> = std::iter::from_fn(|| game.next_notice()).collect();
     for notice in &notices {
         if let Notice::PageWanted { sound, page } = notice {
             let samples = stream[page * PAGE..][..PAGE].to_vec();

@@ -18,17 +18,20 @@ fn a_three_minute_loop_goes_on_at_the_second_where_it_was_saved() {
     // Real all along, virtual in between, and virtual when it is saved.
     for (silenced, restored) in [(100, 100), (10, 60), (10, 100)] {
         let mut audio = new(4000);
-        let voice = audio.play(Play::new("clock").with_tag(5)).unwrap();
+        let voice = audio.play(Play::new("clock").with_user_data(5)).unwrap();
         audio.at(silenced * 4000).set_muted(MASTER, true).unwrap();
         audio.at(restored * 4000).set_muted(MASTER, false).unwrap();
         left(&mut audio, 380_800);
         let file = audio.survey().unwrap().save().unwrap();
 
         let mut loaded = new(48_000);
-        assert_eq!(loaded.restore(&file).unwrap().voices[0].0, voice);
+        assert_eq!(loaded.load(&file).unwrap().voices[0].0, voice);
         loaded.set_muted(MASTER, false).unwrap();
         near(left(&mut loaded, 4801)[4800], 95.3, 2e-4);
-        assert_eq!(loaded.survey().unwrap().voices().next().unwrap().tag, 5);
+        assert_eq!(
+            loaded.survey().unwrap().voices().next().unwrap().user_data,
+            5
+        );
     }
 }
 
@@ -96,7 +99,7 @@ fn a_restored_mix_sounds_as_the_saved_one_goes_on_to() {
     assert!(peak(&expected[0]) > 0.3);
     for file in [&file[..], include_bytes!("kept/mix-1.bin")] {
         let mut loaded = scene();
-        assert_eq!(loaded.restore(file).unwrap().voices.len(), 4);
+        assert_eq!(loaded.load(file).unwrap().voices.len(), 4);
         for (found, expected) in render::<2>(&mut loaded, 2500).iter().zip(&expected) {
             all_near(&found[600..], &expected[600..], 1e-4);
         }
@@ -110,8 +113,8 @@ fn what_the_bank_no_longer_has_is_named_and_the_rest_is_restored() {
     audio.play("right").unwrap();
     let mut file = audio.survey().unwrap().save().unwrap();
     let mut loaded = engine(&bank([looping("left")]));
-    assert_eq!(loaded.restore(&file).unwrap().unknown, ["right"]);
+    assert_eq!(loaded.load(&file).unwrap().unknown, ["right"]);
     *file.last_mut().unwrap() ^= 1;
-    assert!(matches!(loaded.restore(&file), Err(Error::File(_))));
+    assert!(matches!(loaded.load(&file), Err(Error::File(_))));
     assert_eq!(settled(&mut loaded), [1.0, 0.0]);
 }

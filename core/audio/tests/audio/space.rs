@@ -169,7 +169,7 @@ fn a_source_at_the_listener_or_above_it_is_heard_and_a_nan_is_refused() {
             let voice = audio.play(Play::new("one").with_place(place)).unwrap();
             assert!(matches!(
                 audio.set_place(voice, [0.0, f64::NAN, 0.0]),
-                Err(Error::Number { .. })
+                Err(Error::Range(_))
             ));
             assert!(
                 audio

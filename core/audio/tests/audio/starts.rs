@@ -100,6 +100,6 @@ fn a_crossfade_that_waits_for_its_track_is_saved_as_done() {
     let mut loaded = engine(&bank(["left", "next"].map(looping)));
     let sound = both(48_000, &[0.25; 100]);
     loaded.load_sound("next", sound).unwrap();
-    loaded.restore(&file).unwrap();
+    loaded.load(&file).unwrap();
     assert_eq!(settled(&mut loaded), [0.25; 2]);
 }

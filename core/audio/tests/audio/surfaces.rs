@@ -41,10 +41,10 @@ fn nested_materials_of_every_kind_come_back_from_text_and_bytes() {
         stepping(Material::random([])),
     ]);
     for file in [
-        &nested().to_bytes().unwrap()[..],
+        &nested().save().unwrap()[..],
         include_bytes!("kept/surfaces-1.bin"),
     ] {
-        let loaded = Surfaces::from_bytes(file).unwrap();
+        let loaded = Surfaces::load(file).unwrap();
         assert_eq!(loaded, nested());
         assert_eq!(sounds(&loaded, Interaction::Scrape, 0), [("c", 1.0)]);
         assert_eq!(sounds(&loaded, Interaction::Step, 0), []);

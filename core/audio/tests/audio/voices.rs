@@ -201,7 +201,7 @@ fn a_voice_stops_waiting_for_a_sound_that_fails() {
     assert_eq!(peak(&left(&mut audio, 1000)), 0.0);
     audio.unload_sound("late").unwrap();
     assert_eq!(
-        audio.poll_notice(),
+        audio.next_notice(),
         Some(Notice::MissingSound("late".into()))
     );
     assert_eq!(left(&mut audio, 1000)[999], 1.0);

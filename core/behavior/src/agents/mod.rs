@@ -25,6 +25,8 @@ use crate::{
 #[serde(transparent)]
 pub struct AgentId(Handle<Agent>);
 
+sinew_state::id_methods!(AgentId);
+
 /// An event that a tree has sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,5 +1,7 @@
 //! Ticks and aborts agents.
 
+use sinew_state::RangeError;
+
 use super::{AgentId, Agents, World};
 use crate::run::Runner;
 use crate::tree::Shared;
@@ -12,9 +14,7 @@ struct Length(f32, u64);
 impl Length {
     #[inline]
     fn new(seconds: f32) -> Result<Self, Error> {
-        if !(0.0..=MAX_SECONDS as f32).contains(&seconds) {
-            return Err(Error::TickLength(seconds));
-        }
+        RangeError::check("the tick's length", seconds, 0.0, MAX_SECONDS as f32)?;
         Ok(Self(seconds, (f64::from(seconds) * 1e9 + 0.5) as u64))
     }
 }

@@ -17,6 +17,8 @@ use crate::{AgentId, Error, FromValue, Key, MAX_LAYERS, Value};
 #[serde(transparent)]
 pub struct BoardId(pub(crate) Handle<Layer>);
 
+sinew_state::id_methods!(BoardId);
+
 /// A blackboard by its own id, or by that of the agent to which it belongs.
 #[derive(Clone, Copy, Debug)]
 pub enum BoardRef {

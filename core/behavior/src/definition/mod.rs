@@ -244,7 +244,7 @@ impl Definition {
     /// # Errors
     ///
     /// If it is more than [`MAX_DEPTH`](crate::MAX_DEPTH) deep.
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+    pub fn save(&self) -> Result<Vec<u8>, Error> {
         Ok(FORMAT.write(self)?)
     }
 
@@ -258,7 +258,7 @@ impl Definition {
     /// # Errors
     ///
     /// If it is another kind of file, too new or damaged.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+    pub fn load(bytes: &[u8]) -> Result<Self, Error> {
         let (_version, payload) = FORMAT.open(bytes)?;
         Ok(FileFormat::decode(payload)?)
     }

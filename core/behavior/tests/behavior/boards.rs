@@ -124,7 +124,7 @@ fn values_keep_their_types_and_bad_ones_change_nothing() {
     assert_eq!(board.increment("big", 1), Err(Error::NotANumber));
     assert!(matches!(
         board.set("long", "x".repeat(5000)),
-        Err(Error::OverLimit { .. })
+        Err(Error::OverLimit(_))
     ));
     assert_eq!(agents.hash(), hash);
     let board = agents.board(id).unwrap();

@@ -43,7 +43,7 @@ fn counts_run_out_and_a_failure_ends_a_repeat() {
 fn an_endless_repeat_of_an_instant_child_is_still_endless_after_saving_and_each_tick_returns() {
     let definition = Definition::new(forever(say("a")));
     let text = serde_json::to_string(&definition).unwrap();
-    let binary = Definition::from_bytes(&definition.to_bytes().unwrap()).unwrap();
+    let binary = Definition::load(&definition.save().unwrap()).unwrap();
     for definition in [serde_json::from_str(&text).unwrap(), binary] {
         let mut rig = Rig::new(definition);
         for _ in 0..50 {

@@ -90,7 +90,7 @@ fn every_kind_of_node_and_value_round_trips_in_text_and_binary() {
     let bare = Definition::new(sequence(every_kind()));
     let full = bare.clone().with_subtree("part", fail());
     check_omitted_keys(&full, &bare, &["root"]);
-    assert_eq!(Definition::from_bytes(&full.to_bytes().unwrap()), Ok(full));
+    assert_eq!(Definition::load(&full.save().unwrap()), Ok(full));
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn the_deepest_tree_runs_and_saves_on_a_small_stack_and_a_deeper_one_is_refused(
         message.starts_with("node .../parallel[0]/")
             && message.contains("\"last\"[0]: more than the limit of 256")
     );
-    assert!(Definition::new(nest(100_000)).to_bytes().is_err());
+    assert!(Definition::new(nest(100_000)).save().is_err());
     assert!(
         refusal(Definition::new(fail()).with_subtree("unused", nest(100_000))).contains("too deep")
     );

@@ -208,7 +208,7 @@ fn a_bad_tick_or_a_stale_agent_is_refused_and_changes_nothing() {
     for dt in [f32::NAN, -0.1, f32::INFINITY] {
         assert!(matches!(
             rig.agents.tick(rig.agent, &mut rig.stage, dt),
-            Err(Error::TickLength(_))
+            Err(Error::Range(_))
         ));
         assert!(rig.agents.tick_all(&mut rig.stage, dt).is_err());
     }

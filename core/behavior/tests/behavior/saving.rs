@@ -36,7 +36,7 @@ fn in_mid_action() -> Rig {
 
 #[test]
 fn the_bytes_of_version_one_go_on_as_if_they_had_never_been_saved() {
-    assert_eq!(Definition::from_bytes(TREE), Ok(everything()));
+    assert_eq!(Definition::load(TREE), Ok(everything()));
     let (mut fresh, mut loaded) = (in_mid_action(), in_mid_action());
     loaded.agents = Agents::load(AGENTS, &registry()).unwrap();
     assert_eq!(loaded.get("name"), Some("Ogre"));

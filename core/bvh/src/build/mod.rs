@@ -10,5 +10,5 @@ mod sah;
 
 pub use input::{Indexed, Input};
 pub use item::{Extent, Item};
-pub use options::{BuildMethod, BuildOptions};
+pub use options::{BuildMethod, BuildSettings};
 pub use outline::{Fork, Outline};

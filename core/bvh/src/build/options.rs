@@ -21,14 +21,14 @@ pub enum BuildMethod {
 /// The settings of a static build. The same input and settings give the same tree, to the byte, on
 /// any target and with any number of threads.
 #[derive(Clone, Copy, Debug)]
-pub struct BuildOptions {
+pub struct BuildSettings {
     pub(crate) method: BuildMethod,
     pub(crate) leaf_size: usize,
     pub(crate) node_format: NodeFormat,
     pub(crate) simd_level: SimdLevel,
 }
 
-impl Default for BuildOptions {
+impl Default for BuildSettings {
     fn default() -> Self {
         Self {
             method: BuildMethod::default(),
@@ -39,7 +39,7 @@ impl Default for BuildOptions {
     }
 }
 
-impl BuildOptions {
+impl BuildSettings {
     /// Sets the method.
     #[must_use]
     pub fn with_method(self, method: BuildMethod) -> Self {

@@ -8,7 +8,7 @@ use sinew_jobs::{Crew, Jobs, Team};
 use sinew_math::{Aabb, dispatch};
 
 use super::item::Item;
-use super::{BuildMethod, BuildOptions, Input, insertion, morton, sah};
+use super::{BuildMethod, BuildSettings, Input, insertion, morton, sah};
 use crate::packs::Packs;
 use crate::query::Link;
 use crate::{BuildError, MAX_DEPTH, MAX_PRIMITIVES, Primitive};
@@ -55,7 +55,7 @@ struct Branch<'a> {
 impl Outline {
     pub fn build<P: Primitive>(
         input: &impl Input<P>,
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<(Self, Order), BuildError> {
         let (count, limit) = (input.count(), MAX_PRIMITIVES);
@@ -90,7 +90,7 @@ impl Outline {
         }
     }
 
-    fn grow(items: &mut [Item], options: &BuildOptions, team: &mut Team<'_>) -> Self {
+    fn grow(items: &mut [Item], options: &BuildSettings, team: &mut Team<'_>) -> Self {
         let count = items.len();
         if count <= GRAIN {
             let mut forks = Vec::new();
@@ -142,7 +142,7 @@ impl Outline {
 /// Splits a level at a time until every branch is small. The forks' bounds are left unset.
 fn grow_top<'a>(
     items: &'a mut [Item],
-    options: &BuildOptions,
+    options: &BuildSettings,
     team: &mut Team<'_>,
 ) -> (Vec<Fork>, Vec<Branch<'a>>) {
     let (mut forks, mut small) = (Vec::<Fork>::new(), Vec::new());
@@ -186,7 +186,7 @@ fn grow_subtree(
     items: &mut [Item],
     first: usize,
     depth: usize,
-    options: &BuildOptions,
+    options: &BuildSettings,
     forks: &mut Vec<Fork>,
 ) -> (Link, Aabb) {
     if items.len() <= options.leaf_size {
@@ -207,7 +207,7 @@ fn grow_subtree(
 }
 
 /// Orders two or more items, and says how many go to the first child: at least one, and not all.
-fn split(items: &mut [Item], depth: usize, options: &BuildOptions) -> usize {
+fn split(items: &mut [Item], depth: usize, options: &BuildSettings) -> usize {
     let count = items.len();
     // Halving from here on must still be able to end within the depth limit.
     let has_room = depth + 2 + (count.ilog2() as usize) <= MAX_DEPTH;

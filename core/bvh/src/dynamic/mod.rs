@@ -27,6 +27,8 @@ use store::Store;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct LeafId(Handle<Place>);
 
+sinew_state::id_methods!(LeafId);
+
 impl Default for LeafId {
     fn default() -> Self {
         Self(Handle::new(u32::MAX, 0))

@@ -17,7 +17,7 @@ pub use saved::AlignedBytes;
 use crate::build::{Indexed, Input, Outline};
 use crate::packs::Packs;
 use crate::{
-    BinaryTree, BuildError, BuildOptions, Flaw, LoadError, Primitive, Quality, Tree, Triangle,
+    BinaryTree, BuildError, BuildSettings, Flaw, LoadError, Primitive, Quality, Tree, Triangle,
     inspect,
 };
 use saved::Header;
@@ -28,11 +28,11 @@ use saved::Header;
 /// bytes, `B`, which is also its saved form:
 ///
 /// ```
-/// use sinew_bvh::{BuildOptions, Triangle, WideTree};
+/// use sinew_bvh::{BuildSettings, Triangle, WideTree};
 /// use sinew_jobs::Serial;
 ///
 /// let sail = Triangle::new([0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.0, 5.0, 0.0]);
-/// let file = WideTree::build(&[sail], &BuildOptions::default(), &Serial)?.as_bytes().to_vec();
+/// let file = WideTree::build(&[sail], &BuildSettings::default(), &Serial)?.as_bytes().to_vec();
 ///
 /// let borrowed = WideTree::<Triangle, _>::from_bytes(&file[..])?;
 /// assert_eq!(borrowed.get(0), Some(sail));
@@ -56,7 +56,7 @@ impl WideTree<Triangle> {
     pub fn from_indexed(
         vertices: &[impl Copy + Into<Vec3> + Sync],
         triangles: &[[u32; 3]],
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         let input = Indexed {
@@ -75,7 +75,7 @@ impl<P: Primitive> WideTree<P> {
     /// If one is NaN, inside out or out of range, or there are too many.
     pub fn build(
         primitives: &[P],
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         Self::from_input(&primitives, options, jobs)
@@ -90,7 +90,7 @@ impl<P: Primitive> WideTree<P> {
 
     fn from_input(
         input: &impl Input<P>,
-        options: &BuildOptions,
+        options: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         let (outline, order) = Outline::build(input, options, jobs)?;

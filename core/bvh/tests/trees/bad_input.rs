@@ -1,7 +1,7 @@
 //! Bad input gets an error that names the cause, and changes nothing.
 
 use sinew_bvh::{
-    BinaryTree, BuildError, BuildOptions, ConvexVolume, LeafError, LeafId, MAX_COORDINATE,
+    BinaryTree, BuildError, BuildSettings, ConvexVolume, LeafError, LeafId, MAX_COORDINATE,
     MAX_PLANES, Plane, QueryError, Sphere, Tree, Triangle, WideTree,
 };
 use sinew_jobs::Serial;
@@ -29,7 +29,7 @@ fn bad_boxes() -> impl Iterator<Item = Aabb> {
 
 #[test]
 fn a_build_names_the_element_that_is_wrong() {
-    let options = BuildOptions::default();
+    let options = BuildSettings::default();
     let indexed = |vertices: &[Vec3], last: [u32; 3]| {
         WideTree::from_indexed(vertices, &[[0, 1, 1], last], &options, &Serial).err()
     };

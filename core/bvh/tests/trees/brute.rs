@@ -4,7 +4,7 @@
 //! right is the matter of the `exact` tests.
 
 use sinew_bvh::{
-    BuildOptions, ConvexVolume, Hit, Predicate, Primitive, Region, Sphere, Tree, WideTree,
+    BuildSettings, ConvexVolume, Hit, Predicate, Primitive, Region, Sphere, Tree, WideTree,
 };
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Random, Ray, Vec3};
@@ -26,7 +26,7 @@ impl<P: Primitive> Brute<P> {
 
     /// The indices must ascend.
     pub fn numbered(primitives: impl Iterator<Item = (u32, P)>) -> Self {
-        let alone = |primitive| WideTree::build(&[primitive], &BuildOptions::default(), &Serial);
+        let alone = |primitive| WideTree::build(&[primitive], &BuildSettings::default(), &Serial);
         let singles = primitives.map(|(index, primitive)| (index, alone(primitive).unwrap()));
         Self {
             singles: singles.collect(),

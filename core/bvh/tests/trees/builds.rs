@@ -1,7 +1,7 @@
 //! Builds give sound trees, of bounded depth, and the same tree however they are run.
 
 use sinew_bvh::{
-    BinaryTree, BuildOptions, MAX_DEPTH, NodeFormat, Predicate, Tree, Triangle, WideTree,
+    BinaryTree, BuildSettings, MAX_DEPTH, NodeFormat, Predicate, Tree, Triangle, WideTree,
 };
 use sinew_jobs::{Helper, Jobs, Serial};
 use sinew_math::{Aabb, Random, Ray, SimdLevel, Vec3};
@@ -70,7 +70,7 @@ fn a_quantized_box_contains_a_child_that_reaches_its_nodes_upper_face() {
         let low = random.range(-reach, reach);
         spans.push((low, low + random.range(0.0, size)));
     }
-    let options = BuildOptions::default().with_leaf_size(1);
+    let options = BuildSettings::default().with_leaf_size(1);
     let options = options.with_node_format(NodeFormat::Quantized);
     for (low, high) in spans {
         let middle = low.midpoint(high);
@@ -176,7 +176,7 @@ fn indexed_unindexed_and_collapsed_builds_give_the_same_tree() {
         .map(|corners| Triangle::from(corners.map(|corner| vertices[corner as usize])))
         .collect();
     for format in FORMATS {
-        let options = BuildOptions::default().with_node_format(format);
+        let options = BuildSettings::default().with_node_format(format);
         let direct = WideTree::build(&triangles, &options, &Serial).unwrap();
         let indexed = WideTree::from_indexed(&vertices, &indices, &options, &Serial).unwrap();
         let binary = BinaryTree::from_indexed(&vertices, &indices, &options, &Serial).unwrap();

@@ -1,6 +1,6 @@
 //! What callers may do from their visitors, and with their buffers.
 
-use sinew_bvh::{BuildOptions, Hit, Region, Sphere, Tree};
+use sinew_bvh::{BuildSettings, Hit, Region, Sphere, Tree};
 use sinew_math::{Aabb, Random, Ray, Vec3};
 
 use crate::scenes::{boxes_of, dynamic, for_each_tree, soup, unit_cube, wide};
@@ -44,7 +44,7 @@ fn nest(tree: &impl Tree<Aabb>) {
 #[test]
 fn a_filter_or_a_visitor_can_start_another_query_on_the_same_tree() {
     let boxes = boxes_of(&soup(&mut Random::new(1), 1500, 5.0, 1.0));
-    for_each_tree!(&boxes, BuildOptions::default(), tree => nest(&tree));
+    for_each_tree!(&boxes, BuildSettings::default(), tree => nest(&tree));
     nest(&dynamic(&boxes).0);
 }
 
@@ -74,7 +74,7 @@ fn append(tree: &impl Tree<Aabb>) {
 
 #[test]
 fn results_are_appended_after_those_that_a_buffer_already_holds() {
-    for_each_tree!(&row(), BuildOptions::default().with_leaf_size(1), tree => append(&tree));
+    for_each_tree!(&row(), BuildSettings::default().with_leaf_size(1), tree => append(&tree));
     append(&dynamic(&row()).0);
 }
 

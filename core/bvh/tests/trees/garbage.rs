@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use allocation_counter::measure;
-use sinew_bvh::{BuildOptions, ConvexVolume, Primitive, Sphere, Tree};
+use sinew_bvh::{BuildSettings, ConvexVolume, Primitive, Sphere, Tree};
 use sinew_math::{Aabb, Random, Ray, Vec3};
 
 use crate::scenes::{boxes_of, dynamic, for_each_tree, some_box, soup};
@@ -32,7 +32,7 @@ fn check_queries<P: Primitive>(tree: &impl Tree<P>) {
 #[test]
 fn no_query_allocates() {
     let triangles = soup(&mut Random::new(2), 2000, 5.0, 1.0);
-    for_each_tree!(&triangles, BuildOptions::default(), tree => check_queries(&tree));
+    for_each_tree!(&triangles, BuildSettings::default(), tree => check_queries(&tree));
     let (tree, _) = dynamic(&boxes_of(&triangles));
     check_queries(&tree);
 

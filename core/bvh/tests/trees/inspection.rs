@@ -1,6 +1,6 @@
 //! The quality report, and debug lines.
 
-use sinew_bvh::{BinaryTree, BuildMethod, BuildOptions, DynamicTree, NodeFormat, WideTree};
+use sinew_bvh::{BinaryTree, BuildMethod, BuildSettings, DynamicTree, NodeFormat, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, DVec3, Draw, Line, Pose, Random};
 
@@ -13,7 +13,7 @@ fn cubes() -> [Aabb; 4] {
 
 #[test]
 fn the_quality_report_of_a_small_tree_is_what_a_count_by_hand_gives() {
-    let options = BuildOptions::default().with_leaf_size(1);
+    let options = BuildSettings::default().with_leaf_size(1);
     let binary = BinaryTree::build(&cubes(), &options, &Serial).unwrap();
     let wide = WideTree::from_binary(&binary, NodeFormat::Float);
     // Half of the area is 21 for the root, 5 for a pair and 3 for a cube.
@@ -62,7 +62,7 @@ fn debug_lines_outline_each_node_and_leaf_at_the_given_pose() {
         boxes
     };
     let [a, b, c, d] = cubes();
-    let options = BuildOptions::default().with_leaf_size(1);
+    let options = BuildSettings::default().with_leaf_size(1);
     let binary = BinaryTree::build(&cubes(), &options, &Serial).unwrap();
     let wide = WideTree::from_binary(&binary, NodeFormat::Float);
     let (all, left, right) = (a.union(&d), a.union(&b), c.union(&d));

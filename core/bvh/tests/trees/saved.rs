@@ -1,6 +1,6 @@
 //! Wide trees as bytes.
 
-use sinew_bvh::{AlignedBytes, BuildOptions, Flaw, LoadError, NodeFormat, Triangle, WideTree};
+use sinew_bvh::{AlignedBytes, BuildSettings, Flaw, LoadError, NodeFormat, Triangle, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Random, Ray, Vec3};
 
@@ -8,7 +8,7 @@ use crate::brute::Brute;
 use crate::scenes::{FORMATS, soup, unit_cube, wide};
 
 fn save(triangles: &[Triangle], format: NodeFormat) -> Vec<u8> {
-    let options = BuildOptions::default().with_leaf_size(2);
+    let options = BuildSettings::default().with_leaf_size(2);
     let tree = WideTree::build(triangles, &options.with_node_format(format), &Serial);
     tree.unwrap().as_bytes().to_vec()
 }
@@ -68,7 +68,7 @@ fn the_saved_form_is_the_documented_one() {
     expected.extend(words.concat().into_iter().flat_map(u32::to_le_bytes));
 
     let cubes = [unit_cube(3.0, 0.0, 0.0), unit_cube(0.0, 0.0, 0.0)];
-    let tree = WideTree::build(&cubes, &BuildOptions::default().with_leaf_size(1), &Serial);
+    let tree = WideTree::build(&cubes, &BuildSettings::default().with_leaf_size(1), &Serial);
     assert_eq!(tree.unwrap().as_bytes(), expected);
     let tree = WideTree::<Aabb, _>::from_bytes(expected).unwrap();
     assert_eq!([tree.get(0), tree.get(1)], cubes.map(Some));

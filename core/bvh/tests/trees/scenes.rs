@@ -1,7 +1,7 @@
 //! Seeded inputs, and every kind of static tree over them.
 
 use sinew_bvh::{
-    BuildMethod, BuildOptions, DynamicTree, LeafId, NodeFormat, Primitive, Triangle, WideTree,
+    BuildMethod, BuildSettings, DynamicTree, LeafId, NodeFormat, Primitive, Triangle, WideTree,
 };
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Random, Vec3};
@@ -14,8 +14,8 @@ pub const METHODS: [BuildMethod; 3] = [
 
 pub const FORMATS: [NodeFormat; 2] = [NodeFormat::Float, NodeFormat::Quantized];
 
-pub fn options(method: BuildMethod, leaf_size: usize) -> BuildOptions {
-    BuildOptions::default()
+pub fn options(method: BuildMethod, leaf_size: usize) -> BuildSettings {
+    BuildSettings::default()
         .with_method(method)
         .with_leaf_size(leaf_size)
 }
@@ -49,7 +49,7 @@ pub fn some_box(random: &mut Random, reach: f32, size: f32) -> Aabb {
 /// Runs `$body` with `$tree` as the binary tree, and as the wide tree in each format.
 macro_rules! for_each_tree {
     ($primitives:expr, $options:expr, $tree:ident => $body:expr) => {{
-        let options: sinew_bvh::BuildOptions = $options;
+        let options: sinew_bvh::BuildSettings = $options;
         let $tree =
             sinew_bvh::BinaryTree::build($primitives, &options, &sinew_jobs::Serial).unwrap();
         $body;
@@ -65,7 +65,7 @@ pub(crate) use for_each_tree;
 
 /// A wide tree with the default settings.
 pub fn wide<P: Primitive>(primitives: &[P]) -> WideTree<P> {
-    WideTree::build(primitives, &BuildOptions::default(), &Serial).unwrap()
+    WideTree::build(primitives, &BuildSettings::default(), &Serial).unwrap()
 }
 
 /// A dynamic tree in which each box's value is its index.

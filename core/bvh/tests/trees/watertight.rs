@@ -1,6 +1,6 @@
 //! Rays that graze: along faces, and through edges and vertices.
 
-use sinew_bvh::{BuildOptions, Tree, Triangle};
+use sinew_bvh::{BuildSettings, Tree, Triangle};
 use sinew_math::{Aabb, Random, Ray, Vec3};
 
 use crate::brute::Brute;
@@ -51,7 +51,7 @@ fn rays_along_an_axis_from_a_face_with_negative_zeros_agree_with_brute_force() {
     check_boxes(&dynamic(&boxes).0, &boxes, &rays);
     let brute = Brute::new(&triangles);
     for leaf_size in [1, 8] {
-        let options = BuildOptions::default().with_leaf_size(leaf_size);
+        let options = BuildSettings::default().with_leaf_size(leaf_size);
         for_each_tree!(&boxes, options, tree => check_boxes(&tree, &boxes, &rays));
         for_each_tree!(&triangles, options, tree => for ray in &rays {
             brute.check_ray(&tree, ray);

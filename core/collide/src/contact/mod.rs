@@ -219,16 +219,19 @@ impl Contacts {
     /// Whether the last search met a mesh where it is not one plane. Manifolds found there go out
     /// of date with less movement than others.
     #[inline]
+    #[doc(hidden)]
     pub fn is_creased(&self) -> bool {
         self.creased
     }
 
     /// How many triangles, or pairs of them, can be near before it allocates.
+    #[doc(hidden)]
     pub fn capacity(&self) -> usize {
         self.mesh.capacity().max(self.meshes.capacity())
     }
 
     /// Makes room for so many triangles to touch one shape.
+    #[doc(hidden)]
     pub fn reserve(&mut self, triangles: usize) {
         self.mesh.reserve(triangles);
         self.meshes.reserve(triangles);

@@ -21,14 +21,14 @@ const MAX_POINTS: usize = 1 << 16;
 
 /// The settings of [`decompose`].
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DecomposeOptions {
+pub struct DecomposeSettings {
     max_hulls: usize,
     max_vertices: usize,
     resolution: u8,
     tolerance: f32,
 }
 
-impl Default for DecomposeOptions {
+impl Default for DecomposeSettings {
     fn default() -> Self {
         Self {
             max_hulls: 24,
@@ -39,7 +39,7 @@ impl Default for DecomposeOptions {
     }
 }
 
-impl DecomposeOptions {
+impl DecomposeSettings {
     /// Sets the most hulls, held between 1 and 256. The default is 24.
     #[must_use]
     pub fn with_max_hulls(self, max_hulls: usize) -> Self {
@@ -86,12 +86,12 @@ impl DecomposeOptions {
 /// becomes a slab of [`SHELL_THICKNESS`].
 ///
 /// ```
-/// use sinew_collide::{DecomposeOptions, decompose};
+/// use sinew_collide::{DecomposeSettings, decompose};
 ///
 /// // A floor and a wall.
 /// let vertices = [[0., 0., 0.], [0., 0., 1.], [1., 0., 0.], [1., 0., 1.], [0., 1., 0.], [0., 1., 1.]];
 /// let triangles = [[0, 1, 2], [2, 1, 3], [0, 4, 1], [1, 4, 5]];
-/// assert_eq!(decompose(&vertices, &triangles, &DecomposeOptions::default())?.len(), 2);
+/// assert_eq!(decompose(&vertices, &triangles, &DecomposeSettings::default())?.len(), 2);
 /// # Ok::<(), sinew_collide::ShapeError>(())
 /// ```
 ///
@@ -101,7 +101,7 @@ impl DecomposeOptions {
 pub fn decompose<V: Into<Vec3> + Copy + Sync>(
     vertices: &[V],
     triangles: &[[u32; 3]],
-    options: &DecomposeOptions,
+    options: &DecomposeSettings,
 ) -> Result<Vec<ConvexHull>, ShapeError> {
     let mesh = TriangleMesh::new(DVec3::ZERO, vertices, triangles, &Serial)?;
     let grid = Grid::new(&mesh, options.resolution).ok_or(ShapeError::Flat)?;

@@ -46,14 +46,14 @@ pub enum ShapeError {
     #[error("a heightfield has from 2 to {MAX_HEIGHTFIELD_SIDE} samples a side, not {0:?}")]
     Grid([u32; 2]),
     /// A list is too long or too short.
-    #[error("{given} {name} were given, and {needed} are needed")]
+    #[error("{found} {what} were given, and {expected} are needed")]
     Count {
         /// What it lists.
-        name: &'static str,
+        what: &'static str,
         /// How long it is.
-        given: usize,
+        found: usize,
         /// How long it must be.
-        needed: usize,
+        expected: usize,
     },
     /// A factor is zero, NaN or out of range, alone or with those before it.
     #[error("each factor of a scale must be from ±{MIN_SCALE} to ±{MAX_SCALE}, not {0}")]
@@ -80,9 +80,9 @@ pub(super) fn check_count(
         Ok(())
     } else {
         Err(ShapeError::Count {
-            name,
-            given,
-            needed,
+            what: name,
+            found: given,
+            expected: needed,
         })
     }
 }

@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use sinew_bvh::{BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_jobs::Jobs;
 use sinew_math::{Aabb, DVec3, Ray, Vec3};
 use sinew_state::StateHasher;
@@ -68,7 +68,7 @@ impl TriangleMesh {
         triangles: &[[u32; 3]],
         jobs: &dyn Jobs,
     ) -> Result<Self, ShapeError> {
-        let tree = WideTree::from_indexed(vertices, triangles, &BuildOptions::default(), jobs)?;
+        let tree = WideTree::from_indexed(vertices, triangles, &BuildSettings::default(), jobs)?;
         let vertices = vertices.iter().map(|&vertex| vertex.into());
         // One that no triangle uses may be anything, and JSON has no NaN.
         let vertices = vertices.map(|vertex: Vec3| {
@@ -174,7 +174,7 @@ impl TriangleMesh {
     }
 
     /// A hash of its origin, scale, triangles and materials, which is the same on every target.
-    pub fn content_hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
         hasher.write_f64s(&self.origin.to_array());
         hasher.write_f32s(&self.scale.to_array());

@@ -156,6 +156,7 @@ impl Primitive {
 
     /// The most that its surface moves for each radian that it turns: nothing, for a sphere.
     #[inline]
+    #[doc(hidden)]
     pub fn turning_radius(&self) -> f32 {
         match *self {
             Self::Sphere { .. } => 0.0,
@@ -174,6 +175,7 @@ impl Primitive {
 
     /// This shape with its surface moved in by at least `depth`, down to nothing at most.
     #[must_use]
+    #[doc(hidden)]
     pub fn shrunk(&self, depth: f32) -> Self {
         let depth = clamp(depth, 0.0, max(self.inner_radius(), 0.0));
         match *self {

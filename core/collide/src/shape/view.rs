@@ -23,11 +23,11 @@ pub enum ShapeView<'a> {
 
 impl<'a> ShapeView<'a> {
     /// A hash of its kind and its numbers, which is the same on every target.
-    pub fn content_hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         let (kind, lengths) = match *self {
-            Self::Hull(hull) => return hull.content_hash(),
-            Self::Mesh(mesh) => return mesh.content_hash(),
-            Self::Heightfield(field) => return field.content_hash(),
+            Self::Hull(hull) => return hull.hash(),
+            Self::Mesh(mesh) => return mesh.hash(),
+            Self::Heightfield(field) => return field.hash(),
             Self::Primitive(primitive) => match primitive {
                 Primitive::Sphere { radius } => (0_u8, [radius, 0.0, 0.0]),
                 Primitive::Capsule {
@@ -99,6 +99,7 @@ impl<'a> ShapeView<'a> {
 
     /// The most that its surface moves for each radian that it turns about where it is placed.
     #[inline]
+    #[doc(hidden)]
     pub fn turning_radius(&self) -> f32 {
         match self {
             Self::Primitive(primitive) => primitive.turning_radius(),

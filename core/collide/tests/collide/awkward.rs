@@ -3,7 +3,7 @@
 use core::f32::consts::{FRAC_PI_2, TAU};
 
 use sinew_collide::{
-    Contacts, ConvexHull, DecomposeOptions, Heightfield, Manifold, Shape, decompose,
+    Contacts, ConvexHull, DecomposeSettings, Heightfield, Manifold, Shape, decompose,
 };
 use sinew_math::{Aabb, DVec3, Pose, Random, Rotation, Vec3, min};
 
@@ -306,7 +306,7 @@ fn an_l_is_two_hulls_of_its_own_volume_however_small_large_mirrored_or_far_out()
         let indices: Vec<_> = (0..24)
             .map(|index| [3 * index, 3 * index + 1, 3 * index + 2])
             .collect();
-        let hulls = decompose(&vertices, &indices, &DecomposeOptions::default()).unwrap();
+        let hulls = decompose(&vertices, &indices, &DecomposeSettings::default()).unwrap();
         let volumes = hulls
             .iter()
             .map(|hull| Shape::from(hull.clone()).view().mass(1.0).unwrap().mass);

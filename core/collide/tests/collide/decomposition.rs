@@ -1,11 +1,11 @@
 use core::f32::consts::TAU;
 
-use sinew_collide::{ConvexHull, DecomposeOptions, Shape, ShapeError, decompose};
+use sinew_collide::{ConvexHull, DecomposeSettings, Shape, ShapeError, decompose};
 use sinew_math::{Aabb, Pose, Random, Vec3, max, min};
 
 use crate::reference::{boxes, data, mesh};
 
-fn hulls_of(shape: &Shape, options: &DecomposeOptions) -> Vec<Shape> {
+fn hulls_of(shape: &Shape, options: &DecomposeSettings) -> Vec<Shape> {
     let Shape::Mesh(mesh) = shape else {
         unreachable!()
     };
@@ -74,7 +74,7 @@ fn lathe(profile: &[[f32; 2]]) -> Vec<[Vec3; 3]> {
 
 #[test]
 fn a_box_stays_one_hull_and_an_l_becomes_two_boxes() {
-    let options = DecomposeOptions::default();
+    let options = DecomposeSettings::default();
     let one = hulls_of(
         &boxes(&[Aabb::new([1.0, 2.0, 3.0], [1.3, 2.7, 4.1])]),
         &options,
@@ -119,7 +119,7 @@ fn a_mug_keeps_its_hollow_and_the_hole_of_its_handle_whether_it_is_closed_or_not
     ];
     for profile in [&profile[..], &profile[..3]] {
         let mug = mesh(&[lathe(profile), handle.clone()].concat());
-        let hulls = hulls_of(&mug, &DecomposeOptions::default());
+        let hulls = hulls_of(&mug, &DecomposeSettings::default());
         let clear = [[0.0, 0.04, 0.0], [0.0, 0.09, 0.0], [0.055, 0.05, 0.0]]
             .map(|point| distance(&hulls, point.into()));
         assert!(
@@ -147,7 +147,7 @@ fn any_soup_of_triangles_is_covered_within_the_budgets_and_the_same_each_time() 
             })
             .collect();
         let (soup, most) = (mesh(&triangles), 1 + round % 9);
-        let options = DecomposeOptions::default()
+        let options = DecomposeSettings::default()
             .with_max_hulls(most)
             .with_resolution(16)
             .with_max_vertices(200);
@@ -159,13 +159,13 @@ fn any_soup_of_triangles_is_covered_within_the_budgets_and_the_same_each_time() 
         let hashes = |hulls: &[Shape]| {
             hulls
                 .iter()
-                .map(|hull| hull.view().content_hash())
+                .map(|hull| hull.view().hash())
                 .collect::<Vec<_>>()
         };
         assert_eq!(hashes(&hulls), hashes(&hulls_of(&soup, &options)));
     }
     let refusal = |vertices: &[Vec3], triangles| {
-        decompose(vertices, triangles, &DecomposeOptions::default())
+        decompose(vertices, triangles, &DecomposeSettings::default())
             .map(|hulls: Vec<ConvexHull>| hulls.len())
     };
     assert_eq!(refusal(&[], &[]), Err(ShapeError::Flat));
@@ -206,7 +206,7 @@ fn the_hulls_of_a_cow_cover_it_and_hold_little_else() {
             .map(|corners| corners.map(|index| vertices[index as usize - 1]))
             .collect::<Vec<_>>(),
     );
-    let hulls = hulls_of(&cow, &DecomposeOptions::default());
+    let hulls = hulls_of(&cow, &DecomposeSettings::default());
     let (share, out) = (
         volume(&hulls) / volume(core::slice::from_ref(&cow)),
         uncovered(&cow, &hulls),

@@ -97,10 +97,7 @@ fn a_turned_cube_of_many_points_has_six_faces_whatever_their_order() {
         let hull = ConvexHull::new(&points).unwrap();
         assert_eq!((hull.vertices().len(), hull.faces().len()), (8, 6));
         points.reverse();
-        assert_eq!(
-            ConvexHull::new(&points).unwrap().content_hash(),
-            hull.content_hash()
-        );
+        assert_eq!(ConvexHull::new(&points).unwrap().hash(), hull.hash());
     }
 }
 

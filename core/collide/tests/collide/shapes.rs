@@ -63,7 +63,7 @@ fn ask(
             a.overlaps(pose, b, other),
             a.nearest_point(pose, other.position, reach),
         ),
-        (a.bounds(pose), a.mass(1.0), a.material(1), a.content_hash()),
+        (a.bounds(pose), a.mass(1.0), a.material(1), a.hash()),
     )
 }
 
@@ -334,5 +334,5 @@ fn scaled_meshes_share_their_triangles_and_differ_in_hash() {
         .clone()
         .with_materials(&vec![1; a.triangle_count()])
         .unwrap();
-    assert!(a.content_hash() != b.content_hash() && a.content_hash() != painted.content_hash());
+    assert!(a.hash() != b.hash() && a.hash() != painted.hash());
 }

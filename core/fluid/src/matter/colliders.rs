@@ -24,8 +24,8 @@ const FINENESS: f64 = (1_u64 << 32) as f64;
 pub struct Impulse {
     /// The solid.
     pub solid: SolidId,
-    /// Its [`user`](Solid::user).
-    pub user: u64,
+    /// Its [`user_data`](Solid::user_data).
+    pub user_data: u64,
     /// In newton seconds.
     pub linear: Vec3,
     /// About the solid's position, in newton metre seconds.
@@ -56,7 +56,7 @@ impl Tally {
         let [x, y, z, p, q, r] = self.0.map(|sum| sum as f64 * scale);
         Impulse {
             solid: collider.id,
-            user: collider.solid.user,
+            user_data: collider.solid.user_data,
             linear: DVec3::new(x, y, z).as_vec3(),
             angular: DVec3::new(p, q, r).as_vec3(),
         }

@@ -120,7 +120,7 @@ impl Material {
         ..Self::WATER
     };
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_range("the density", self.density, 1.0, 1e5)?;
         check_range("the stiffness", self.stiffness, 1.0, 1e9)?;
         check_range("Poisson's ratio", self.poisson_ratio, 0.0, 0.49)?;

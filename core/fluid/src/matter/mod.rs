@@ -101,7 +101,7 @@ impl Matter {
     ///
     /// If a setting is NaN or out of range.
     pub fn new(settings: MatterSettings) -> Result<Self, Error> {
-        settings.check()?;
+        settings.validate()?;
         Ok(Self::of(State {
             settings,
             laws: Vec::new(),
@@ -136,7 +136,7 @@ impl Matter {
     ///
     /// If a setting is NaN or out of range, or the cells, their size or the origin differ.
     pub fn set_settings(&mut self, settings: MatterSettings) -> Result<(), Error> {
-        settings.check()?;
+        settings.validate()?;
         let grid = |it: &MatterSettings| (it.cells, it.cell_size, it.origin);
         if grid(&settings) != grid(&self.state.settings) {
             return Err(Error::Resized);
@@ -156,7 +156,7 @@ impl Matter {
     ///
     /// If a number is NaN or out of range, or there are too many.
     pub fn add_material(&mut self, material: Material) -> Result<MaterialId, Error> {
-        material.check()?;
+        material.validate()?;
         let laws = &mut self.state.laws;
         check_count(laws.len() as u64 + 1, MAX_MATERIALS, "materials")?;
         laws.push(Law::new(material, self.state.settings.cell_size));

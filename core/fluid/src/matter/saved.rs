@@ -83,7 +83,7 @@ impl Matter {
             matter.add_material(material)?;
         }
         let (state, count) = (&mut matter.state, saved.particles.len());
-        state.solids = saved.solids.open(Solid::check)?;
+        state.solids = saved.solids.open(Solid::validate)?;
         state.sinks = saved.sinks.open(check_pose)?;
         state.emitters = saved.emitters.open(|source| {
             check_range("what an emitter owes", source.owed, 0.0, 1.0)?;

@@ -109,7 +109,7 @@ impl MatterSettings {
         [low.into(), high.into()]
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_grid(self.cells, self.cell_size)?;
         check_position(self.origin)?;
         check_vector("gravity", self.gravity, MAX_ACCELERATION)?;
@@ -129,7 +129,7 @@ impl MatterSettings {
 #[non_exhaustive]
 pub struct MatterCounters {
     /// How many sub-steps it took.
-    pub sub_steps: u32,
+    pub substeps: u32,
     /// How often it sorted the particles into blocks.
     pub sorts: u32,
     /// How many blocks of 4³ cells held particles at the last sort.

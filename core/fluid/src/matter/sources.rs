@@ -44,14 +44,14 @@ pub struct Emitter {
     pub velocity: Vec3,
     /// The host's own.
     #[serde(default)]
-    pub user: u64,
+    pub user_data: u64,
 }
 
 setters!(Emitter {
     with_flow => flow: f32,
     with_pose => pose: Pose,
     with_velocity => velocity: impl Into<Vec3>,
-    with_user => user: u64,
+    with_user_data => user_data: u64,
 });
 
 impl Emitter {
@@ -62,7 +62,7 @@ impl Emitter {
             flow,
             pose: Pose::at(position),
             velocity: Vec3::ZERO,
-            user: 0,
+            user_data: 0,
         }
     }
 }
@@ -195,7 +195,7 @@ impl Matter {
     ) -> Result<usize, Error> {
         let (state, velocity) = (&mut self.state, velocity.into());
         state.law(material)?;
-        shape.check()?;
+        shape.validate()?;
         check_pose(&pose)?;
         check_vector("a particle's velocity", velocity, MAX_SPEED)?;
         let (origin, spacing) = (state.settings.origin, state.settings.cell_size / 2.0);

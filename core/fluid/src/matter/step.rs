@@ -17,7 +17,7 @@ use super::transfer::{self, Scale, Survey};
 use super::{Matter, MatterCounters, Model, Particle, State, nodes};
 use crate::error::check_step;
 use crate::shape::Placed;
-use crate::{Error, MAX_STEP, MAX_SUB_STEPS};
+use crate::{Error, MAX_STEP, MAX_SUBSTEPS};
 
 /// The share of a cell that a signal may cross in a sub-step. A lone particle of liquid, which is
 /// the first thing to ring, is stable up to 0.577.
@@ -59,7 +59,7 @@ impl Matter {
         let settings = &self.state.settings;
         let signal = (self.state.laws.iter()).fold(0.0, |most, law| max(most, law.signal));
         let sub_step = COURANT * settings.cell_size / (signal + settings.max_speed);
-        min(sub_step * MAX_SUB_STEPS as f32, MAX_STEP)
+        min(sub_step * MAX_SUBSTEPS as f32, MAX_STEP)
     }
 
     /// Moves on by `seconds` on the calling thread, in as many sub-steps as are needed to be stable.
@@ -105,11 +105,11 @@ impl Matter {
             let pace = max(survey.pace, min(speeds.fold(0.0, max), settings.max_speed));
             let needed = libm::ceilf(left * pace / (COURANT * settings.cell_size));
             // Rounding aside, the limit holds already, since the step is no longer than the longest.
-            let allowed = (2 * MAX_SUB_STEPS - counters.sub_steps) as f32;
+            let allowed = (2 * MAX_SUBSTEPS - counters.substeps) as f32;
             let sub_step = left / clamp(needed, 1.0, allowed);
             survey = scratch.sub_step(state, sub_step, self.level, team);
             left -= sub_step;
-            counters.sub_steps += 1;
+            counters.substeps += 1;
         }
         scratch.blocks.unpack(state, self.level, team);
         scratch.finish(state, counters, team);

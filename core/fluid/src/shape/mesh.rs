@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use sinew_bvh::{BuildOptions, Tree, Triangle, WideTree};
+use sinew_bvh::{BuildSettings, Tree, Triangle, WideTree};
 use sinew_jobs::{Crew, Jobs};
 use sinew_math::{Aabb, DVec3, Vec3, min};
 
@@ -66,7 +66,7 @@ impl DistanceField {
                 }
             });
         }
-        let tree = WideTree::build(&triangles, &BuildOptions::default(), jobs)
+        let tree = WideTree::build(&triangles, &BuildSettings::default(), jobs)
             .map_err(|_| Error::Triangle(0))?;
         let measure = |start: usize, row: &mut [f32]| {
             let (y, z, mut winding) = (start / width % height, start / width / height, 0.0);

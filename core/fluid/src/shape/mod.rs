@@ -148,7 +148,7 @@ impl Shape {
     /// # Errors
     ///
     /// If a size is NaN or out of range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         let sizes = match *self {
             Self::Everywhere | Self::HalfSpace | Self::Field(_) => return Ok(()),
             Self::Sphere { radius } => [radius; 3],

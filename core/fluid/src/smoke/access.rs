@@ -179,7 +179,7 @@ impl Smoke {
     }
 
     fn region(&self, shape: &Shape, pose: Pose) -> Result<Region, Error> {
-        shape.check()?;
+        shape.validate()?;
         check_pose(&pose)?;
         let settings = &self.state.settings;
         Ok(Region {

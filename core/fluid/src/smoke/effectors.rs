@@ -72,14 +72,14 @@ pub struct Effector {
     pub falloff: f32,
     /// The host's own.
     #[serde(default)]
-    pub user: u64,
+    pub user_data: u64,
 }
 
 setters!(Effector {
     with_effect => effect: Effect,
     with_pose => pose: Pose,
     with_falloff => falloff: f32,
-    with_user => user: u64,
+    with_user_data => user_data: u64,
 });
 
 impl Effector {
@@ -89,7 +89,7 @@ impl Effector {
             effect,
             pose: Pose::at(position),
             falloff: 0.0,
-            user: 0,
+            user_data: 0,
         }
     }
 

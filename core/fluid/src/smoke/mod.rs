@@ -120,7 +120,7 @@ impl Smoke {
     ///
     /// If a setting is NaN or out of range, or there are too many cells.
     pub fn new(settings: SmokeSettings) -> Result<Self, Error> {
-        settings.check()?;
+        settings.validate()?;
         let layout = Layout::new(settings.cells.map(|it| it as usize));
         let faces = |speed: f32| {
             let mut faces = layout.array();
@@ -158,7 +158,7 @@ impl Smoke {
     ///
     /// If a setting is NaN or out of range, or the cells, their size or the origin differ.
     pub fn set_settings(&mut self, settings: SmokeSettings) -> Result<(), Error> {
-        settings.check()?;
+        settings.validate()?;
         let grid = |it: &SmokeSettings| (it.cells, it.cell_size, it.origin);
         if grid(&settings) != grid(&self.state.settings) {
             return Err(Error::Resized);
@@ -178,7 +178,7 @@ impl Smoke {
     ///
     /// If a number is NaN or out of range, or there are too many.
     pub fn add_field(&mut self, field: Field) -> Result<FieldId, Error> {
-        field.check()?;
+        field.validate()?;
         let (scalars, layout) = (&mut self.state.scalars, self.state.layout);
         check_count(scalars.len() as u64 + 1, MAX_FIELDS, "fields")?;
         let values = layout.array();
@@ -192,7 +192,7 @@ impl Smoke {
     ///
     /// If it is unknown, or a number is NaN or out of range.
     pub fn set_field(&mut self, id: FieldId, field: Field) -> Result<(), Error> {
-        self.state.scalar(id).and(field.check())?;
+        self.state.scalar(id).and(field.validate())?;
         self.state.scalars[id.0 as usize].field = field;
         Ok(())
     }

@@ -72,7 +72,7 @@ impl Smoke {
     pub fn load(bytes: &[u8]) -> Result<Self, Error> {
         let saved: Saved = FileFormat::decode(FORMAT.open(bytes)?.1)?;
         // The length comes first, so that a short file cannot ask for a large grid.
-        saved.settings.check()?;
+        saved.settings.validate()?;
         let layout = Layout::new(saved.settings.cells.map(|it| it as usize));
         let count = |across| layout.extent(across).iter().product::<usize>();
         let faces: usize = (0..3).map(Some).map(count).sum();
@@ -87,7 +87,7 @@ impl Smoke {
             smoke.add_field(field)?;
         }
         let state = &mut smoke.state;
-        state.solids = saved.solids.open(Solid::check)?;
+        state.solids = saved.solids.open(Solid::validate)?;
         state.effectors = saved.effectors.open(|it| it.check(state))?;
         let faces = (0..3).map(Some).zip(&mut state.velocity);
         let mut values = &saved.values[..];

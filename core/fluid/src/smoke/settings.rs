@@ -147,7 +147,7 @@ impl SmokeSettings {
         self.walls.map(|wall| wall == Wall::Open)
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         let cells = check_grid(self.cells, self.cell_size)?;
         check_count(cells, MAX_CELLS, "cells")?;
         check_position(self.origin)?;
@@ -195,7 +195,7 @@ setters!(Field {
 });
 
 impl Field {
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_vector("the buoyancy", self.buoyancy, MAX_ACCELERATION)?;
         check_range("the dissipation", self.dissipation, 0.0, 1e6)
     }
@@ -206,7 +206,7 @@ impl Field {
 #[non_exhaustive]
 pub struct SmokeCounters {
     /// How many sub-steps it took.
-    pub sub_steps: u32,
+    pub substeps: u32,
     /// The iterations of the pressure solver, over all of them.
     pub iterations: u32,
     /// The most that a projection left, as the [`tolerance`](SmokeSettings::tolerance) is measured.

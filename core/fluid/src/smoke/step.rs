@@ -17,7 +17,7 @@ use super::obstacles::{self, Obstacles};
 use super::pressure::Solver;
 use super::{Smoke, SmokeCounters, State};
 use crate::error::check_step;
-use crate::{Error, MAX_STEP, MAX_SUB_STEPS};
+use crate::{Error, MAX_STEP, MAX_SUBSTEPS};
 
 /// The most that one pass of viscosity spreads, as the viscosity times its time over a cell squared.
 const SPREAD: f32 = 0.125;
@@ -63,7 +63,7 @@ impl Smoke {
         if settings.viscosity > 0.0 {
             sub_step = min(sub_step, SPREAD * cell * cell / settings.viscosity);
         }
-        min(sub_step * MAX_SUB_STEPS as f32, MAX_STEP)
+        min(sub_step * MAX_SUBSTEPS as f32, MAX_STEP)
     }
 
     /// Moves on by `seconds` on the calling thread, in as many sub-steps as the flow needs.
@@ -137,11 +137,11 @@ impl Step<'_> {
                 min(solids.fold(speed, max), settings.max_speed) * left / settings.cell_size;
             let needed = libm::ceilf(max(travel / settings.max_travel, left / LONGEST_SUB_STEP));
             // Rounding aside, the limit holds already, since the step is no longer than the longest.
-            let allowed = (2 * MAX_SUB_STEPS - self.counters.sub_steps) as f32;
+            let allowed = (2 * MAX_SUBSTEPS - self.counters.substeps) as f32;
             let seconds = left / clamp(needed, 1.0, allowed);
             speed = self.sub_step(seconds);
             left -= seconds;
-            self.counters.sub_steps += 1;
+            self.counters.substeps += 1;
         }
         self.scratch.acting.clear();
     }

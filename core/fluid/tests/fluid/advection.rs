@@ -116,7 +116,7 @@ fn each_cell_takes_the_value_from_where_its_own_velocity_leads_back() {
     set_velocity(&mut smoke, |_| random.in_cube(20.0));
     let before = smoke.clone();
     smoke.step(TICK).unwrap();
-    assert_eq!(smoke.counters().sub_steps, 1);
+    assert_eq!(smoke.counters().substeps, 1);
     smoke.project(&Serial);
     for index in indices([17, 8, 7]).map(|it| it.map(|it| it + 1)) {
         let at = center(&before, index);
@@ -138,7 +138,7 @@ fn a_long_step_is_cut_up_and_smoke_leaves_by_an_open_side() {
     let (mut smoke, field) = in_wind([48, 12, 12], [10.0, 0.0, 0.0], Advection::MacCormack);
     set_field(&mut smoke, field, cube(DVec3::splat(0.6)));
     smoke.step(0.3).unwrap();
-    assert_eq!(smoke.counters().sub_steps, 8);
+    assert_eq!(smoke.counters().substeps, 8);
     assert_near(moment(&smoke, field).1.x, 3.6, 0.02);
     smoke.step(0.3).unwrap();
     assert_eq!(highest(values(&smoke, field)), 0.0);
@@ -375,17 +375,17 @@ fn a_moving_solid_leaves_no_tunnel_in_fog() {
 
 #[test]
 fn the_tip_of_a_spinning_solid_bounds_the_sub_step_unless_it_is_out_of_reach() {
-    let sub_steps = |shape: Shape, x: f64| {
+    let substeps = |shape: Shape, x: f64| {
         let mut smoke = Smoke::new(SmokeSettings::new([16, 4, 16], 0.1)).unwrap();
         let fan = Solid::at([x, 0.2, 0.8]).with_angular_velocity(Vec3::Y * 100.0);
         smoke.add_solid(&shape, fan).unwrap();
         smoke.step(TICK).unwrap();
-        smoke.counters().sub_steps
+        smoke.counters().substeps
     };
     // In a tick the tip crosses 10 cells, and a sub-step allows 4.
     let blade = Shape::cuboid([0.6, 0.1, 0.1]);
-    assert!(sub_steps(blade.clone(), 0.8) >= 3);
-    assert_eq!(sub_steps(blade, 5.0), 1);
+    assert!(substeps(blade.clone(), 0.8) >= 3);
+    assert_eq!(substeps(blade, 5.0), 1);
     // A turntable with no rim is fastest at the grid's corners, which cross 19.
-    assert!(sub_steps(Shape::HalfSpace, 0.8) >= 5);
+    assert!(substeps(Shape::HalfSpace, 0.8) >= 5);
 }

@@ -29,7 +29,7 @@ fn a_solid_receives_the_momentum_that_matter_loses() {
     ] {
         let mut matter = Matter::new(space(96)).unwrap();
         let water = matter.add_material(Material::WATER).unwrap();
-        let solid = Solid::at([2.4; 3]).with_mass(mass).with_user(7);
+        let solid = Solid::at([2.4; 3]).with_mass(mass).with_user_data(7);
         let id = matter.add_solid(&shape, solid).unwrap();
         (matter.fill(
             water,
@@ -44,7 +44,7 @@ fn a_solid_receives_the_momentum_that_matter_loses() {
             let &[impulse] = matter.impulses() else {
                 panic!()
             };
-            assert_eq!((impulse.solid, impulse.user), (id, 7));
+            assert_eq!((impulse.solid, impulse.user_data), (id, 7));
             (linear, angular) = (
                 linear + impulse.linear.as_dvec3(),
                 angular + impulse.angular,

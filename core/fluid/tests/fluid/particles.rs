@@ -145,20 +145,19 @@ fn only_the_blocks_that_hold_particles_are_visited() {
 
 #[test]
 fn a_long_step_and_a_stiff_material_get_more_sub_steps_and_stay_calm() {
-    let sub_steps =
-        [(4e5, TICK), (4e5, 8.0 * TICK), (64.0 * 4e5, TICK)].map(|(stiffness, step)| {
-            let material = Material::WATER.with_stiffness(stiffness);
-            let mut matter = tank(
-                MatterSettings::new([4, 10, 4], 0.05),
-                material,
-                [1.0, 0.3, 1.0],
-            );
-            (0..20).for_each(|_| matter.step(step).unwrap());
-            assert!(highest(matter.particles().iter().map(|it| it.velocity().length())) < 0.3);
-            matter.counters().sub_steps as f32
-        });
-    assert_near(sub_steps[1] / sub_steps[0], 8.0, 0.5);
-    assert_near(sub_steps[2] / sub_steps[0], 8.0, 0.5);
+    let substeps = [(4e5, TICK), (4e5, 8.0 * TICK), (64.0 * 4e5, TICK)].map(|(stiffness, step)| {
+        let material = Material::WATER.with_stiffness(stiffness);
+        let mut matter = tank(
+            MatterSettings::new([4, 10, 4], 0.05),
+            material,
+            [1.0, 0.3, 1.0],
+        );
+        (0..20).for_each(|_| matter.step(step).unwrap());
+        assert!(highest(matter.particles().iter().map(|it| it.velocity().length())) < 0.3);
+        matter.counters().substeps as f32
+    });
+    assert_near(substeps[1] / substeps[0], 8.0, 0.5);
+    assert_near(substeps[2] / substeps[0], 8.0, 0.5);
 }
 
 #[test]

@@ -17,11 +17,11 @@ fn a_grid_beyond_the_limits_is_refused() {
     for cells in [[0, 1, 1], [1, 1025, 1], [u32::MAX; 3]] {
         assert!(matches!(
             Smoke::new(SmokeSettings::new(cells, 0.1)),
-            Err(Error::Range { .. })
+            Err(Error::Range(_))
         ));
         assert!(matches!(
             Matter::new(MatterSettings::new(cells, 0.1)),
-            Err(Error::Range { .. })
+            Err(Error::Range(_))
         ));
     }
     let error = Smoke::new(SmokeSettings::new([257, 256, 256], 0.1)).unwrap_err();
@@ -192,7 +192,7 @@ fn ids_that_are_stale_or_foreign_and_too_many_things_are_refused() {
     smoke.remove_solid(gone).unwrap();
     let mut smoke = Smoke::load(&smoke.save().unwrap()).unwrap();
     assert!((0..MAX_OBJECTS).all(|_| add(&mut smoke).is_ok()));
-    assert!(matches!(add(&mut smoke), Err(Error::OverLimit { .. })));
+    assert!(matches!(add(&mut smoke), Err(Error::OverLimit(_))));
     assert!(matches!(smoke.solid(gone), Err(Error::Handle(_))));
 }
 

@@ -268,7 +268,7 @@ fn definitions_round_trip_and_omitted_keys_get_their_defaults() {
         .with_angular_velocity(Vec3::Y))
     .with_friction(0.1)
     .with_mass(Mass::new(1.0, Vec3::ONE))
-    .with_user(4);
+    .with_user_data(4);
     let field = *smoke.fields().next().unwrap().1;
     check_omitted_keys(&air, &SmokeSettings::default(), &[]);
     check_omitted_keys(&tank, &MatterSettings::default(), &[]);
@@ -277,10 +277,13 @@ fn definitions_round_trip_and_omitted_keys_get_their_defaults() {
     check_omitted_keys(&field, &Field::default(), &[]);
 
     let plain = effects(&smoke).map(|it| Effector::new(it, [0.0; 3]));
-    let effectors = plain.map(|it| it.with_pose(pose).with_falloff(0.2).with_user(3));
+    let effectors = plain.map(|it| it.with_pose(pose).with_falloff(0.2).with_user_data(3));
     check_omitted_keys(&effectors[0], &plain[0], &["effect"]);
     let plain = Emitter::new(matter.materials().last().unwrap().0, 1.0, [0.0; 3]);
-    let emitter = plain.with_pose(pose).with_velocity(Vec3::X).with_user(3);
+    let emitter = plain
+        .with_pose(pose)
+        .with_velocity(Vec3::X)
+        .with_user_data(3);
     check_omitted_keys(&emitter, &plain, &["material", "flow"]);
 
     check_round_trips(&[(air, tank, solid, field, emitter)]);

@@ -85,10 +85,10 @@ fn a_mesh_with_no_inside_is_refused() {
         field(&vertices, &triangles[1..], 0.1),
         Error::OpenMesh(..)
     ));
-    assert!(matches!(field(&vertices, &[], 0.1), Error::Range { .. }));
+    assert!(matches!(field(&vertices, &[], 0.1), Error::Range(_)));
     assert!(matches!(
         field(&vertices, &triangles, 0.003),
-        Error::OverLimit { .. }
+        Error::OverLimit(_)
     ));
     assert_eq!(field(&vertices[..20], &triangles, 0.1), Error::Triangle(10));
     vertices[5].y = f32::NAN;

@@ -80,11 +80,11 @@ impl ChannelConfig {
         }
     }
 
-    setters! {
-        with_priority: priority: u8,
-        with_max_message_bytes: max_message_bytes: usize,
-        with_queue_bytes: queue_bytes: usize,
-        with_max_wait: max_wait: Duration,
+    sinew_state::setters! {
+        with_priority => priority: u8,
+        with_max_message_bytes => max_message_bytes: usize,
+        with_queue_bytes => queue_bytes: usize,
+        with_max_wait => max_wait: Duration,
     }
 
     pub(crate) fn capacity(&self) -> usize {

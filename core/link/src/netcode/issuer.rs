@@ -38,10 +38,10 @@ impl Grant {
         }
     }
 
-    setters! {
-        with_lifetime: lifetime: Duration,
-        with_timeout: timeout: Duration,
-        with_user_data: user_data: Vec<u8>,
+    sinew_state::setters! {
+        with_lifetime => lifetime: Duration,
+        with_timeout => timeout: Duration,
+        with_user_data => user_data: Vec<u8>,
     }
 }
 

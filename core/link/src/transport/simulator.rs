@@ -48,12 +48,12 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    setters! {
-        with_delay: delay: Duration,
-        with_jitter: jitter: Duration,
-        with_loss: loss: f32,
-        with_duplicates: duplicates: f32,
-        with_corruption: corruption: f32,
+    sinew_state::setters! {
+        with_delay => delay: Duration,
+        with_jitter => jitter: Duration,
+        with_loss => loss: f32,
+        with_duplicates => duplicates: f32,
+        with_corruption => corruption: f32,
     }
 
     /// Sets the chance of a burst, and its length.

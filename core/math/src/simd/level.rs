@@ -65,6 +65,7 @@ impl Default for SimdLevel {
 ///
 /// The expression is compiled once for each level. See the [`simd`](crate::simd) module.
 #[cfg(target_arch = "x86_64")]
+#[doc(hidden)]
 #[macro_export]
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $work:expr) => {{
@@ -108,6 +109,7 @@ macro_rules! dispatch_baseline {
 ///
 /// The expression is compiled once for each level. See the [`simd`](crate::simd) module.
 #[cfg(not(target_arch = "x86_64"))]
+#[doc(hidden)]
 #[macro_export]
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $work:expr) => {

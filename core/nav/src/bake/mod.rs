@@ -249,7 +249,7 @@ impl Baker {
     }
 
     fn place(&self, volume: Volume) -> Result<Placed, Error> {
-        volume.check()?;
+        volume.validate()?;
         let keys = self.rules.keys(volume.bounds(0.0));
         Ok(Placed { volume, keys })
     }

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use sinew_bvh::{BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::glam::DVec2;
 use sinew_math::{Aabb, DVec3, Vec3};
@@ -40,7 +40,7 @@ pub fn clip_under_overhangs(soup: &Soup, height: f32) -> Result<Clipped, Error> 
     let all = 0..soup.triangles().len() as u32;
     let bounds = |it: u32| Aabb::from_points(soup.local(it).map(DVec3::as_vec3));
     let boxes: Vec<Aabb> = all.clone().map(bounds).collect();
-    let tree = WideTree::build(&boxes, &BuildOptions::default(), &Serial);
+    let tree = WideTree::build(&boxes, &BuildSettings::default(), &Serial);
     let tree = tree.map_err(|_| Error::Vertex(0))?;
     let (mut vertices, mut sources, mut near) = (Vec::new(), Vec::new(), Vec::new());
     for source in all {

@@ -61,8 +61,8 @@ setters!(BakeSettings {
     with_cell_size => cell_size: f32,
     with_tile_cells => tile_cells: u32,
     with_least_area => least_area: f32,
-    with_solids_filled => fills_solids: bool,
-    with_two_sides => is_two_sided: bool,
+    with_fills_solids => fills_solids: bool,
+    with_two_sided => is_two_sided: bool,
 });
 
 pub const MAX_CELL_SIZE: f32 = 10.0;

@@ -67,7 +67,7 @@ impl Volume {
         self
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_count(self.outline.len(), MAX_CORNERS, "corners in an outline")?;
         let corners = self.outline.len() as f32;
         check_range("an outline's number of corners", corners, 1.0, 255.0)?;

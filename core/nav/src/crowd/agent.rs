@@ -35,7 +35,7 @@ pub struct AgentDef {
     /// calls [`set_position`](super::Crowd::set_position). Default: `true`.
     pub is_moved: bool,
     /// The host's own.
-    pub tag: u64,
+    pub user_data: u64,
 }
 
 impl Default for AgentDef {
@@ -47,7 +47,7 @@ impl Default for AgentDef {
             acceleration: 20.0,
             areas: Areas::ALL,
             is_moved: true,
-            tag: 0,
+            user_data: 0,
         }
     }
 }
@@ -58,8 +58,8 @@ setters!(AgentDef {
     with_max_speed => max_speed: f32,
     with_acceleration => acceleration: f32,
     with_areas => areas: Areas,
-    with_moving => is_moved: bool,
-    with_tag => tag: u64,
+    with_moved => is_moved: bool,
+    with_user_data => user_data: u64,
 });
 
 impl AgentDef {
@@ -68,7 +68,7 @@ impl AgentDef {
     /// # Errors
     ///
     /// If a value is NaN or out of range.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         check_range("the agent's radius", self.radius, 0.01, 100.0)?;
         check_range("the agent's height", self.height, 0.01, 1e3)?;
         check_range("the agent's speed", self.max_speed, 0.0, MAX_SPEED)?;
@@ -171,8 +171,8 @@ impl Agent {
     }
 
     /// Passes one that a step can work on.
-    pub(super) fn check(&self) -> Result<(), Error> {
-        self.def.check()?;
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        self.def.validate()?;
         let places = [self.place, self.corridor.end].into_iter().flatten();
         let vectors = [self.urge, self.manners.heading].map(|it| it.extend(0.0));
         let mut points = [
@@ -187,6 +187,6 @@ impl Agent {
         .chain(vectors);
         points.try_for_each(|it| check_position(0.99 * it).map(drop))?;
         check_range("the time without progress", self.progress.1, 0.0, 1e4)?;
-        self.manners.check()
+        self.manners.validate()
     }
 }

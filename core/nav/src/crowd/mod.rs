@@ -137,7 +137,7 @@ impl Crowd {
         def: &AgentDef,
         point: impl Into<DVec3>,
     ) -> Result<AgentId, Error> {
-        def.check()?;
+        def.validate()?;
         check_count(self.agents.len() + 1, MAX_AGENTS, "agents")?;
         let place = mesh.nearest(point, def.reach(), &def.areas)?;
         Ok(AgentId(self.agents.insert(Agent {
@@ -214,7 +214,7 @@ impl Crowd {
     ///
     /// If the id is stale, or a field is out of its range.
     pub fn set_def(&mut self, id: AgentId, def: &AgentDef) -> Result<(), Error> {
-        def.check()?;
+        def.validate()?;
         let agent = self.agents.get_mut(id.0)?;
         if core::mem::replace(&mut agent.def, *def).areas != def.areas {
             agent.set_out();

@@ -43,7 +43,7 @@ pub struct Manners {
 }
 
 impl Manners {
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         check_range("the delay", self.delay, 0.0, MEMORY)
     }
 

@@ -46,7 +46,7 @@ impl Crowd {
         crowd.counters = counters;
         crowd.agents = agents.open(|(mut agent, legs)| {
             agent.corridor.store(&mut crowd.legs, legs.into_iter());
-            agent.check().map(|()| agent)
+            agent.validate().map(|()| agent)
         })?;
         check_count(crowd.agents.len(), MAX_AGENTS, "agents")?;
         Ok(crowd)

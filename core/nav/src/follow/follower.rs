@@ -52,11 +52,11 @@ setters!(FollowerSettings {
     with_largest_step => largest_step: Option<f32>,
     with_position_axes => position_axes: Axes,
     with_rotation_axes => rotation_axes: Axes,
-    with_looping => loops: bool,
+    with_loops => loops: bool,
 });
 
 impl FollowerSettings {
-    fn check(&self) -> Result<(), Error> {
+    fn validate(&self) -> Result<(), Error> {
         check_range("the speed", self.speed, 0.0, MAX_SPEED)?;
         check_range("the turn rate", self.turn_rate.unwrap_or(0.0), 0.0, 1e6)?;
         check_range(
@@ -95,7 +95,7 @@ impl Follower {
     ///
     /// If a setting is NaN, negative or too high.
     pub fn new(curve: Curve, settings: FollowerSettings) -> Result<Self, Error> {
-        settings.check().map(|()| Self {
+        settings.validate().map(|()| Self {
             curve,
             settings,
             distance: 0.0,
@@ -161,7 +161,7 @@ impl Follower {
     ///
     /// If a setting is NaN, negative or too high.
     pub fn set_settings(&mut self, settings: FollowerSettings) -> Result<(), Error> {
-        settings.check().map(|()| self.settings = settings)
+        settings.validate().map(|()| self.settings = settings)
     }
 
     /// Its curve.

@@ -55,7 +55,7 @@ impl GridFrame {
         self.to_world(middle_of(cell.into()))
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_position(self.origin)?;
         check_range("the cell size", self.cell_size as f32, 0.01, 1e4)
     }

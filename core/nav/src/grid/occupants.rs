@@ -37,7 +37,7 @@ pub struct OccupantDef {
     /// How many columns and rows it stands on, counted upward from its own cell. Default: one each.
     pub size: [u32; 2],
     /// The host's own.
-    pub tag: u64,
+    pub user_data: u64,
 }
 
 impl Default for OccupantDef {
@@ -46,16 +46,16 @@ impl Default for OccupantDef {
             snaps: true,
             offset: Vec3::ZERO,
             size: [1, 1],
-            tag: 0,
+            user_data: 0,
         }
     }
 }
 
 setters!(OccupantDef {
-    with_snapping => snaps: bool,
+    with_snaps => snaps: bool,
     with_offset => offset: Vec3,
     with_size => size: [u32; 2],
-    with_tag => tag: u64,
+    with_user_data => user_data: u64,
 });
 
 /// A thing on a grid.
@@ -153,7 +153,7 @@ impl Occupants {
     ///
     /// If the origin is beyond the world, or the cell size is not from 0.01 to 10,000 m.
     pub fn new(frame: GridFrame) -> Result<Self, Error> {
-        frame.check()?;
+        frame.validate()?;
         Ok(Self {
             frame,
             ..Self::default()

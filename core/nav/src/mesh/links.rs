@@ -38,7 +38,7 @@ pub struct Link {
     /// What it costs besides its length, in metres of plain ground. Default: 0.
     pub toll: f32,
     /// The host's own: which animation to play, say.
-    pub tag: u64,
+    pub user_data: u64,
 }
 
 impl Default for Link {
@@ -58,11 +58,11 @@ impl Link {
             is_open: true,
             area: 0,
             toll: 0.0,
-            tag: 0,
+            user_data: 0,
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(super) fn validate(&self) -> Result<(), Error> {
         check_position(self.from)?;
         check_position(self.to)?;
         check_range("a link's reach", self.reach, 0.0, 100.0)?;
@@ -83,7 +83,7 @@ setters!(Link {
     with_open => is_open: bool,
     with_area => area: u8,
     with_toll => toll: f32,
-    with_tag => tag: u64,
+    with_user_data => user_data: u64,
 });
 
 /// A link, and the places of its ends if both are on the mesh.
@@ -127,7 +127,7 @@ impl NavMesh {
     ///
     /// If a field is out of its range, or there are too many links.
     pub fn add_link(&mut self, link: &Link) -> Result<LinkId, Error> {
-        link.check()?;
+        link.validate()?;
         check_count(self.links.all.len() + 1, MAX_LINKS, "links")?;
         let id = LinkId(self.links.all.insert(Landed::default())?);
         self.install(id, link, 0).map(|()| id)
@@ -139,7 +139,7 @@ impl NavMesh {
     ///
     /// If the id is stale, or a field is out of its range.
     pub fn set_link(&mut self, id: LinkId, link: &Link) -> Result<(), Error> {
-        link.check()?;
+        link.validate()?;
         let old = *self.link(id)?;
         if old == *link {
             return Ok(());

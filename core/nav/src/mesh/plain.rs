@@ -115,7 +115,7 @@ impl Plain {
     }
 
     /// Passes a tile on which every query ends, and none panics or makes a NaN.
-    pub fn check(&self) -> Result<(), Error> {
+    pub fn validate(&self) -> Result<(), Error> {
         let total = |count: fn(&Outline) -> u64| self.polygons.iter().map(count).sum::<u64>();
         let is_near = |point: DVec3| point.abs().cmple(DVec3::splat(REACH)).all();
         let is_sound = |it: &Outline| {

@@ -40,7 +40,7 @@ impl NavMesh {
         for plain in tiles {
             mesh.insert_tile(Tile::checked(plain)?)?;
         }
-        mesh.links.all = links.open(|link| link.check().map(|()| Landed::adrift(link)))?;
+        mesh.links.all = links.open(|link| link.validate().map(|()| Landed::adrift(link)))?;
         check_count(mesh.links.all.len(), MAX_LINKS, "links")?;
         for (id, link) in mesh.links().map(|(id, it)| (id, *it)).collect::<Vec<_>>() {
             mesh.install(id, &link, 0)?;

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use sinew_bvh::{BuildOptions, Tree, WideTree};
+use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::glam::DVec2;
 use sinew_math::{Aabb, DVec3};
@@ -110,11 +110,11 @@ impl Tile {
     }
 
     pub(crate) fn checked(plain: Plain) -> Result<Self, Error> {
-        plain.check()?;
+        plain.validate()?;
         Self::new(plain)
     }
 
-    /// Takes what would pass [`Plain::check`].
+    /// Takes what would pass [`Plain::validate`].
     pub(crate) fn new(plain: Plain) -> Result<Self, Error> {
         let ground = Ground::new(&plain);
         let (mut starts, mut owners, mut heights) = (alloc::vec![0], Vec::new(), Vec::new());
@@ -132,7 +132,7 @@ impl Tile {
             boxes.push(Aabb::enclosing(low, high));
             starts.push(owners.len() as u32);
         }
-        let tree = WideTree::build(&boxes, &BuildOptions::default(), &Serial);
+        let tree = WideTree::build(&boxes, &BuildSettings::default(), &Serial);
         let mut hasher = StateHasher::new();
         hasher.write_serialized(&plain);
         let mut contents = Contents {

@@ -75,7 +75,7 @@ fn no_point_inside_a_closed_box_is_on_the_mesh() {
         assert!(has(&mesh, [0.0, 10.0, 0.0]) && has(&mesh, [7.0, 0.0, 7.0]));
     }
     let hollow =
-        Level([square(15.0).0, block(0.0).0].concat()).bake(usual().with_solids_filled(false));
+        Level([square(15.0).0, block(0.0).0].concat()).bake(usual().with_fills_solids(false));
     assert!(has(&hollow, [0.0; 3]));
 }
 
@@ -147,7 +147,7 @@ fn the_agents_height_step_slope_and_radius_each_decide_where_it_can_go() {
     }
     let down = square(5.0).flipped();
     assert_eq!(down.bake(usual()).polygon_count(), 0);
-    assert!(has(&down.bake(usual().with_two_sides(true)), [0.0; 3]));
+    assert!(has(&down.bake(usual().with_two_sided(true)), [0.0; 3]));
 }
 
 #[test]
@@ -437,7 +437,7 @@ fn bad_levels_and_settings_get_errors_that_say_what_to_change() {
         usual().with_slope(45.0),
         usual().with_tile_cells(1),
     ] {
-        assert!(matches!(Baker::new(settings), Err(Error::Range { .. })));
+        assert!(matches!(Baker::new(settings), Err(Error::Range(_))));
     }
     assert_eq!(
         Soup::new([[0.0; 3], [0.0, f32::NAN, 0.0]], []),

@@ -173,7 +173,7 @@ fn agents_cross_links_wait_at_a_shut_one_and_go_on_when_it_opens() {
     let link = mesh.add_link(&door.with_open(false)).unwrap();
     let id = send(&mut crowd, &mesh, [0.5, 0.0, 0.5], [15.5, 0.0, 0.5]);
     assert_eq!(settle(&mut crowd, &mesh, 9.0).1, [AgentEvent::Blocked(id)]);
-    mesh.set_link(link, &door.with_open(false).with_tag(1))
+    mesh.set_link(link, &door.with_open(false).with_user_data(1))
         .unwrap();
     assert_eq!(settle(&mut crowd, &mesh, 9.0).1, []);
     mesh.set_link(link, &door).unwrap();
@@ -223,7 +223,7 @@ fn an_agent_plans_again_round_a_new_obstacle_and_waits_for_its_tile_to_come_back
 fn an_agent_that_the_host_moves_only_gets_a_velocity_and_follows_a_teleport() {
     let (mesh, mut crowd) = (two_floors().bake(BakeSettings::default()), Crowd::default());
     let id = crowd
-        .add(&mesh, &person().with_moving(false), [5.0, 0.0, 0.0])
+        .add(&mesh, &person().with_moved(false), [5.0, 0.0, 0.0])
         .unwrap();
     crowd.set_goal(id, [15.0, 0.0, 0.0]).unwrap();
     let velocity = |crowd: &mut Crowd| {
@@ -312,7 +312,7 @@ fn a_snapshot_or_a_saved_crowd_goes_on_to_the_same_bits_and_a_warm_step_allocate
 fn an_agent_that_is_held_says_so_and_one_can_fall_from_a_link_or_land_on_nothing() {
     let (mut mesh, mut crowd) = (square(40.0).bake(BakeSettings::default()), Crowd::default());
     let held = crowd
-        .add(&mesh, &person().with_moving(false), [-30.0, 0.0, 0.0])
+        .add(&mesh, &person().with_moved(false), [-30.0, 0.0, 0.0])
         .unwrap();
     crowd.set_goal(held, [0.0; 3]).unwrap();
     let events = |crowd: &mut Crowd, mesh: &NavMesh, seconds: u32| {

@@ -206,7 +206,7 @@ fn a_follower_keeps_to_its_turn_rate_and_its_largest_step_and_loops() {
         .with_largest_step(Some(0.5));
     let curve = Curve::closed(CurveKind::Linear, corners).unwrap();
     let (mut follower, mut pose) = (
-        Follower::new(curve, settings.with_looping(true)).unwrap(),
+        Follower::new(curve, settings.with_loops(true)).unwrap(),
         Pose::IDENTITY,
     );
     let mut snapshot = follower.clone();

@@ -18,7 +18,7 @@ fn either_position_follows_the_other_by_whole_cells_or_smoothly_and_with_its_off
     let def = OccupantDef::default().with_offset(Vec3::new(0.25, 1.0, 0.0));
     let [snapping, smooth] = [true, false].map(|it| {
         occupants
-            .add_on_grid(def.with_snapping(it), [3.25, -0.25])
+            .add_on_grid(def.with_snaps(it), [3.25, -0.25])
             .unwrap()
     });
     assert_eq!(
@@ -72,7 +72,7 @@ fn either_position_follows_the_other_by_whole_cells_or_smoothly_and_with_its_off
 fn a_thing_that_does_not_snap_still_does_not_when_cloned_or_saved_in_mid_move() {
     let mut occupants = Occupants::default();
     let id = occupants
-        .add_on_grid(OccupantDef::default().with_snapping(false), [0.5, 0.5])
+        .add_on_grid(OccupantDef::default().with_snaps(false), [0.5, 0.5])
         .unwrap();
     occupants.set_grid_position(id, [0.75, 0.5]).unwrap();
     for mut copy in [

@@ -34,8 +34,8 @@ fn every_definition_round_trips_and_an_omitted_key_gets_its_default() {
             .with_cell_size(0.1)
             .with_tile_cells(32)
             .with_least_area(3.0)
-            .with_solids_filled(false)
-            .with_two_sides(true),
+            .with_fills_solids(false)
+            .with_two_sided(true),
     );
     check(
         &Link::new([1.0; 3], [2.0; 3])
@@ -44,14 +44,19 @@ fn every_definition_round_trips_and_an_omitted_key_gets_its_default() {
             .with_open(false)
             .with_area(3)
             .with_toll(4.0)
-            .with_tag(5),
+            .with_user_data(5),
     );
     let agent = AgentDef::default()
         .with_radius(1.0)
         .with_height(3.0)
         .with_max_speed(1.0)
         .with_acceleration(2.0);
-    check(&agent.with_areas(swampy()).with_moving(false).with_tag(9));
+    check(
+        &agent
+            .with_areas(swampy())
+            .with_moved(false)
+            .with_user_data(9),
+    );
     check(
         &CrowdSettings::default()
             .with_horizon(2.0)
@@ -68,14 +73,14 @@ fn every_definition_round_trips_and_an_omitted_key_gets_its_default() {
         &follower
             .with_position_axes(Axes::XZ)
             .with_rotation_axes(Axes::Y)
-            .with_looping(true),
+            .with_loops(true),
     );
     check(
         &OccupantDef::default()
-            .with_snapping(false)
+            .with_snaps(false)
             .with_offset(Vec3::ONE)
             .with_size([2, 3])
-            .with_tag(4),
+            .with_user_data(4),
     );
     check(&GridFrame::new([1.0; 3], 2.0));
     check(&Volume::cylinder([1.0; 3], 2.0, 3.0).with_area(4));
@@ -112,7 +117,7 @@ fn grid() -> Grid {
 
 fn mesh() -> NavMesh {
     let mut mesh = square(3.0).bake(BakeSettings::default());
-    mesh.add_link(&Link::new([-1.0, 0.0, 1.0], [1.0, 0.0, 1.0]).with_tag(7))
+    mesh.add_link(&Link::new([-1.0, 0.0, 1.0], [1.0, 0.0, 1.0]).with_user_data(7))
         .unwrap();
     mesh
 }
@@ -145,7 +150,7 @@ fn follower() -> Follower {
 fn occupants() -> Occupants {
     let mut occupants = Occupants::new(GridFrame::new([1.0; 3], 2.0)).unwrap();
     occupants
-        .add_on_grid(OccupantDef::default().with_tag(3), [4.25, 5.5])
+        .add_on_grid(OccupantDef::default().with_user_data(3), [4.25, 5.5])
         .unwrap();
     occupants
 }
@@ -174,7 +179,7 @@ fn files_of_version_1_open_whole() {
     let mut mesh = NavMesh::load(KEPT[1]).unwrap();
     assert!(
         mesh.links()
-            .all(|(id, it)| it.tag == 7 && mesh.link_ends(id).unwrap().is_some())
+            .all(|(id, it)| it.user_data == 7 && mesh.link_ends(id).unwrap().is_some())
     );
     let (tile, hash) = (Tile::load(KEPT[2]).unwrap(), mesh.hash());
     mesh.remove_tile(tile.key()).unwrap();

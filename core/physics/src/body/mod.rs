@@ -15,7 +15,7 @@ pub use mass::MassOverride;
 pub(crate) use mass::{Mass, Part, Size};
 
 use crate::Error;
-use crate::limits::{MAX_POSITION, MAX_SIZE, check_range};
+use crate::limits::{MAX_COORDINATE, MAX_SIZE, check_range};
 use crate::state::Slot;
 
 /// Names a body. It goes stale when the body is removed.
@@ -45,7 +45,7 @@ impl BodyKind {
         let most = if dynamic {
             4.0 * f64::from(MAX_SIZE)
         } else {
-            2.0 * MAX_POSITION
+            2.0 * MAX_COORDINATE
         };
         check_range(
             "a shape's reach from its collider's origin",

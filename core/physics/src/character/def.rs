@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::{DVec3, Pose, Rotation, Vec3};
+use sinew_state::setters;
 
 use crate::limits::{
     MAX_ACCELERATION, MAX_ANGULAR_SPEED, MAX_FORCE, MAX_MASS, MAX_SPEED, check_gravity_scale,
     check_length, check_range,
 };
-use crate::setters::setters;
 use crate::{Error, Filter, Material};
 
 /// One sphere of a character.
@@ -96,16 +96,16 @@ impl Default for Movement {
 
 impl Movement {
     setters! {
-        with_mass(mass: = f32);
-        with_skin(skin: = f32);
-        with_step_height(step_height: = f32);
-        with_max_slope(max_slope: = f32);
-        with_snap_distance(snap_distance: = f32);
-        with_acceleration(acceleration: = f32);
-        with_air_acceleration(air_acceleration: = f32);
-        with_gravity_scale(gravity_scale: = f32);
-        with_max_fall_speed(max_fall_speed: = f32);
-        with_push_force(push_force: = f32);
+        with_mass => mass: f32,
+        with_skin => skin: f32,
+        with_step_height => step_height: f32,
+        with_max_slope => max_slope: f32,
+        with_snap_distance => snap_distance: f32,
+        with_acceleration => acceleration: f32,
+        with_air_acceleration => air_acceleration: f32,
+        with_gravity_scale => gravity_scale: f32,
+        with_max_fall_speed => max_fall_speed: f32,
+        with_push_force => push_force: f32,
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -153,10 +153,10 @@ impl CharacterInput {
     }
 
     setters! {
-        with_velocity(velocity: into Vec3);
-        with_turn(turn: = f32);
-        with_jump(jump: = f32);
-        with_crouch(crouch: = bool);
+        with_velocity => velocity: impl Into<Vec3>,
+        with_turn => turn: f32,
+        with_jump => jump: f32,
+        with_crouch => crouch: bool,
     }
 
     /// Checks it, as a world does.
@@ -248,18 +248,18 @@ impl CharacterDef {
     }
 
     setters! {
-        with_pose(pose: = Pose);
-        with_crouch_depth(crouch_depth: = f32);
-        with_movement(movement: = Movement);
-        with_input(input: = CharacterInput);
-        with_filter(filter: = Filter);
-        with_material(material: = Material);
-        with_user_data(user_data: = u64);
+        with_pose => pose: Pose,
+        with_crouch_depth => crouch_depth: f32,
+        with_movement => movement: Movement,
+        with_input => input: CharacterInput,
+        with_filter => filter: Filter,
+        with_material => material: Material,
+        with_user_data => user_data: u64,
     }
 
     /// Sets [`hooked`](Self::hooked).
     #[must_use]
-    pub fn with_hooks(self, hooked: bool) -> Self {
+    pub fn with_hooked(self, hooked: bool) -> Self {
         Self { hooked, ..self }
     }
 }

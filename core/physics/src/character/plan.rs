@@ -10,7 +10,7 @@ use super::stride::Stride;
 use super::surroundings::{Reach, gather};
 use super::{Character, Standing};
 use crate::Hooks;
-use crate::limits::{MAX_POSITION, MAX_SPEED, held_to};
+use crate::limits::{MAX_COORDINATE, MAX_SPEED, held_to};
 use crate::state::State;
 
 /// What a character will do.
@@ -81,8 +81,8 @@ impl Plan {
 
 pub(super) fn in_bounds(position: DVec3) -> DVec3 {
     position
-        .min(DVec3::splat(MAX_POSITION))
-        .max(DVec3::splat(-MAX_POSITION))
+        .min(DVec3::splat(MAX_COORDINATE))
+        .max(DVec3::splat(-MAX_COORDINATE))
 }
 
 /// Whether a crouched character can stand up.

@@ -174,7 +174,7 @@ impl ColliderDef {
 
     /// Sets [`hooked`](Self::hooked).
     #[must_use]
-    pub fn with_hooks(self, hooked: bool) -> Self {
+    pub fn with_hooked(self, hooked: bool) -> Self {
         Self { hooked, ..self }
     }
 

@@ -8,12 +8,12 @@ use sinew_math::{Aabb, DVec3, Pose, Vec3, min};
 
 use super::{Hit, Query};
 use crate::limits::{
-    MAX_POSITION, MAX_SIZE, check_length, check_position, check_range, checked_pose,
+    MAX_COORDINATE, MAX_SIZE, check_length, check_position, check_range, checked_pose,
 };
 use crate::{ColliderView, Error};
 
 /// No collider is further than this from a position that is in range.
-const LONGEST_RAY: f32 = 8.0 * MAX_POSITION as f32;
+const LONGEST_RAY: f32 = 8.0 * MAX_COORDINATE as f32;
 /// Metres of a ray that are traced first.
 const FIRST_STRETCH: f32 = 4_096.0;
 /// Metres by which a cast shape may stop short.

@@ -7,7 +7,7 @@ use sinew_collide::Shape;
 use sinew_math::{Aabb, DVec3, Pose, max, min};
 
 use super::{Hit, Query};
-use crate::limits::{MAX_POSITION, MAX_SIZE, check_position, check_range, checked_pose};
+use crate::limits::{MAX_COORDINATE, MAX_SIZE, check_position, check_range, checked_pose};
 use crate::{ColliderId, ColliderView, Error};
 
 impl<F: Fn(ColliderView<'_>) -> bool> Query<'_, F> {
@@ -106,7 +106,7 @@ impl<F: Fn(ColliderView<'_>) -> bool> Query<'_, F> {
         let point = point.into();
         check_position("each coordinate of a point", point)?;
         check_range("the distance to search", max_distance, 0.0, f32::INFINITY)?;
-        let max_distance = min(max_distance, 8.0 * MAX_POSITION as f32);
+        let max_distance = min(max_distance, 8.0 * MAX_COORDINATE as f32);
         // The trees are `f32`, so they are asked with room for the point's rounding.
         let (rough, rounding) = (
             point.as_vec3(),

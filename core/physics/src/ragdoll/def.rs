@@ -5,8 +5,8 @@ use alloc::string::String;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::Vec3;
+use sinew_state::setters;
 
-use crate::setters::setters;
 use crate::{ColliderDef, Filter, Material};
 
 /// How far a bone may turn on its parent, in radians from its rest. Axes are the model's, at rest.
@@ -54,11 +54,11 @@ pub struct BoneDef {
 
 impl BoneDef {
     setters! {
-        with_simulated(simulated: = bool);
-        with_radius(radius: = f32);
-        with_collider(collider: = ColliderDef);
-        with_mass(mass: = f32);
-        with_limit(limit: = BoneLimit);
+        with_simulated => simulated: bool,
+        with_radius => radius: f32,
+        with_collider => collider: ColliderDef,
+        with_mass => mass: f32,
+        with_limit => limit: BoneLimit,
     }
 }
 
@@ -99,12 +99,12 @@ impl Default for RagdollDef {
 
 impl RagdollDef {
     setters! {
-        with_mass(mass: = f32);
-        with_forward(forward: into Vec3);
-        with_joint_friction(joint_friction: = f32);
-        with_filter(filter: = Filter);
-        with_material(material: = Material);
-        with_user_data(user_data: = u64);
+        with_mass => mass: f32,
+        with_forward => forward: impl Into<Vec3>,
+        with_joint_friction => joint_friction: f32,
+        with_filter => filter: Filter,
+        with_material => material: Material,
+        with_user_data => user_data: u64,
     }
 
     /// Adds to [`bones`](Self::bones).

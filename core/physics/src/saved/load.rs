@@ -8,14 +8,14 @@ use super::{Saved, SavedBody, SavedContact, SavedJoint, SavedPair};
 use crate::body::{Mass, Part};
 use crate::broadphase::Moves;
 use crate::limits::{
-    MAX_FORCE, MAX_FRICTION, MAX_POSITION, MAX_SPEED, check_length, check_range, checked_pose,
+    MAX_COORDINATE, MAX_FORCE, MAX_FRICTION, MAX_SPEED, check_length, check_range, checked_pose,
 };
 use crate::state::{State, Target};
 use crate::world::require;
 use crate::{Body, BodyKind, Error, World};
 
 /// No box of a collider that is in range reaches further from the origin.
-const FARTHEST: f32 = 100.0 * MAX_POSITION as f32;
+const FARTHEST: f32 = 100.0 * MAX_COORDINATE as f32;
 
 pub(super) fn world(saved: Saved) -> Result<World, Error> {
     let mut world = World::new();

@@ -47,7 +47,7 @@ impl World {
     }
 
     /// Whether `bytes` begin as a saved world does.
-    pub fn is_saved(bytes: &[u8]) -> bool {
+    pub fn recognizes(bytes: &[u8]) -> bool {
         FORMAT.recognizes(bytes)
     }
 }

@@ -20,15 +20,10 @@ impl Shapes {
             return None;
         }
         let shape = core::mem::replace(shape, Shape::sphere(1.0));
-        Some(
-            *self
-                .1
-                .entry(shape.view().content_hash())
-                .or_insert_with(|| {
-                    self.0.push(shape);
-                    self.0.len() as u32 - 1
-                }),
-        )
+        Some(*self.1.entry(shape.view().hash()).or_insert_with(|| {
+            self.0.push(shape);
+            self.0.len() as u32 - 1
+        }))
     }
 }
 

@@ -11,7 +11,7 @@ use super::hold_back::HoldBack;
 use super::sweep::{self, Bullets, FAST, Stop};
 use super::{Members, Solve, Step, per_thread, sleep};
 use crate::broadphase::Moves;
-use crate::limits::{MAX_ANGULAR_SPEED, MAX_POSITION, MAX_SPEED};
+use crate::limits::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_SPEED};
 use crate::state::State;
 use crate::{Body, BodyKind, Hooks};
 
@@ -166,8 +166,8 @@ fn settle(body: &mut Body, outcome: &Outcome) {
     let position = outcome.turned.position + outcome.translation.as_dvec3();
     body.pose = Pose::new(
         position
-            .min(DVec3::splat(MAX_POSITION))
-            .max(DVec3::splat(-MAX_POSITION)),
+            .min(DVec3::splat(MAX_COORDINATE))
+            .max(DVec3::splat(-MAX_COORDINATE)),
         outcome.turned.rotation,
     );
     (body.velocity, body.angular_velocity) = (outcome.velocity, outcome.angular_velocity);
@@ -245,7 +245,7 @@ fn work_out(
     cut |= (turned.position + translation.as_dvec3())
         .abs()
         .max_element()
-        > MAX_POSITION;
+        > MAX_COORDINATE;
 
     // Overlap is pushed out with no speed left over, so the way gone counts as well.
     let radius = body.size.outer_radius;

@@ -26,13 +26,11 @@ pub(super) fn describe(
         a.material_at(table, materials[0]),
         b.material_at(table, materials[1]),
     );
-    let mut contact = Contact {
-        normal: manifold.normal(),
-        friction: on_a.friction_with(on_b),
-        restitution: on_a.restitution_with(on_b),
-        offset: (b.pose.position - a.pose.position).as_vec3() + a.arm - b.arm,
-        ..Contact::default()
-    };
+    let mut contact = Contact::default()
+        .with_normal(manifold.normal())
+        .with_friction(on_a.friction_with(on_b))
+        .with_restitution(on_a.restitution_with(on_b))
+        .with_offset((b.pose.position - a.pose.position).as_vec3() + a.arm - b.arm);
     for (point, found) in contact.points.iter_mut().zip(manifold.points()) {
         *point = ContactPoint {
             anchor: found.position + b.arm,

@@ -66,21 +66,19 @@ impl Solve {
 
         let (arena, slots, gravity) = (&state.bodies, &self.bodies[..], state.settings.gravity);
         self.solver.reserve(arena.slot_count() + 1);
-        let problem = Problem {
-            body_count: slots.len() + 1,
-            body: |index: usize| {
-                index
-                    .checked_sub(1)
-                    .map_or(sinew_solver::Body::STILL, |place| {
-                        describe(&arena[slots[place]], gravity)
-                    })
-            },
-            links: &self.links,
-            contacts: state.graph.contacts.slots_mut(),
-            joint_links: &self.joint_links,
-            joints: &state.joints.solved,
-            joint_states: &mut state.joints.states,
-        };
+        let problem = Problem::new(slots.len() + 1, |index: usize| {
+            index
+                .checked_sub(1)
+                .map_or(sinew_solver::Body::STILL, |place| {
+                    describe(&arena[slots[place]], gravity)
+                })
+        })
+        .with_contacts(&self.links, state.graph.contacts.slots_mut())
+        .with_joints(
+            &self.joint_links,
+            &state.joints.solved,
+            &mut state.joints.states,
+        );
         self.solver
             .step(problem, &state.settings.solver, step.seconds, step.team)
             .expect("the settings were checked, and the graph keeps its colours apart");
@@ -150,13 +148,7 @@ impl Solve {
         step.counters.overflow += self.overflow.len();
         self.slots.append(&mut self.overflow);
 
-        let blank = Link {
-            contact: 0,
-            bodies: [0; 2],
-            points: 0,
-            color: ColorSet::EMPTY.free_anchored(),
-            surface_velocity: Vec3::ZERO,
-        };
+        let blank = Link::new(0, [0; 2], 0, ColorSet::EMPTY.free_anchored());
         resize(
             &mut self.links,
             self.slots.len(),
@@ -168,13 +160,13 @@ impl Solve {
             .for_each_chunk(&mut self.links, 2 * GRAIN, |start, links| {
                 for (link, &contact) in links.iter_mut().zip(&slots[start..]) {
                     let touch = &graph.touches[contact as usize];
-                    *link = Link {
+                    *link = Link::new(
                         contact,
-                        bodies: touch.bodies.map(|body| indices[body as usize]),
-                        points: touch.points,
-                        color: touch.color,
-                        surface_velocity: graph.details(contact).surface_velocity,
-                    };
+                        touch.bodies.map(|body| indices[body as usize]),
+                        touch.points,
+                        touch.color,
+                    )
+                    .with_surface_velocity(graph.details(contact).surface_velocity);
                 }
             });
     }
@@ -197,13 +189,7 @@ impl Solve {
         step.counters.overflow += self.overflow.len();
         self.slots.append(&mut self.overflow);
 
-        let blank = JointLink {
-            joint: 0,
-            bodies: [0; 2],
-            color: ColorSet::EMPTY.free_anchored(),
-            offset: Vec3::ZERO,
-            still_rotation: Rotation::IDENTITY,
-        };
+        let blank = JointLink::new(0, [0; 2], ColorSet::EMPTY.free_anchored());
         resize(&mut self.joint_links, self.slots.len(), room, blank);
         let (slots, indices, places) = (&self.slots, &self.indices, &self.places);
         step.team
@@ -217,13 +203,13 @@ impl Solve {
                         }
                         index => places[index as usize].center,
                     });
-                    *link = JointLink {
+                    *link = JointLink::new(
                         joint,
-                        bodies: record.bodies.map(|body| indices[body as usize]),
-                        color: record.color.unwrap_or(blank.color),
-                        offset: (second - first).as_vec3(),
-                        still_rotation,
-                    };
+                        record.bodies.map(|body| indices[body as usize]),
+                        record.color.unwrap_or(blank.color),
+                    )
+                    .with_offset((second - first).as_vec3())
+                    .with_still_rotation(still_rotation);
                 }
             });
     }
@@ -237,12 +223,10 @@ fn resize<T: Clone>(list: &mut Vec<T>, length: usize, room: usize, blank: T) {
 
 #[inline]
 fn describe(body: &Body, gravity: Vec3) -> sinew_solver::Body {
-    let moving = sinew_solver::Body {
-        velocity: body.velocity,
-        angular_velocity: body.angular_velocity,
-        rotation: body.pose.rotation,
-        ..sinew_solver::Body::STILL
-    };
+    let moving = sinew_solver::Body::STILL
+        .with_velocity(body.velocity)
+        .with_angular_velocity(body.angular_velocity)
+        .with_rotation(body.pose.rotation);
     if !body.is_dynamic() {
         return moving;
     }
@@ -263,15 +247,13 @@ fn describe(body: &Body, gravity: Vec3) -> sinew_solver::Body {
             * torque.as_dvec3();
         torque *= sinew_math::min(f64::from(MAX_ACCELERATION) / response.length(), 1.0) as f32;
     }
-    sinew_solver::Body {
-        acceleration,
-        torque,
-        inverse_mass: body.mass.inverse,
-        inertia: body.mass.inertia,
-        linear_damping: body.linear_damping,
-        angular_damping: body.angular_damping,
-        gyroscopic: body.gyroscopic,
-        locks: body.locks,
-        ..moving
-    }
+    moving
+        .with_acceleration(acceleration)
+        .with_torque(torque)
+        .with_inverse_mass(body.mass.inverse)
+        .with_inertia(body.mass.inertia)
+        .with_linear_damping(body.linear_damping)
+        .with_angular_damping(body.angular_damping)
+        .with_gyroscopic(body.gyroscopic)
+        .with_locks(body.locks)
 }

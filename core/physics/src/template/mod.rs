@@ -185,7 +185,7 @@ impl Template {
     }
 
     /// Whether `bytes` begin as a saved template does.
-    pub fn is_saved(bytes: &[u8]) -> bool {
+    pub fn recognizes(bytes: &[u8]) -> bool {
         FORMAT.recognizes(bytes)
     }
 }

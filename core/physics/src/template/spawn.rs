@@ -62,7 +62,7 @@ impl World {
             .map(|body| body.colliders.len())
             .sum();
         if self.state.colliders.len() + colliders > MAX_BODIES as usize {
-            return Err(Error::TooManyColliders);
+            return Err(Error::TOO_MANY_COLLIDERS);
         }
         let bodies: Vec<_> = template
             .bodies

@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 use sinew_math::Vec3;
+use sinew_state::setters;
 
 use crate::Error;
 use crate::limits::{MAX_FRICTION, MAX_GEARS, MAX_MASS, MAX_WHEELS, check_length, check_range};
-use crate::setters::setters;
 
 /// The most metres in a wheel's size, travel or offset.
 const LONGEST: f32 = 1_000.0;
@@ -87,20 +87,20 @@ impl WheelDef {
     }
 
     setters! {
-        with_position(position: into Vec3);
-        with_radius(radius: = f32);
-        with_width(width: = f32);
-        with_inertia(inertia: = f32);
-        with_travel(travel: = f32);
-        with_hertz(hertz: = f32);
-        with_damping_ratio(damping_ratio: = f32);
-        with_friction(friction: = f32);
-        with_peak_slip(peak_slip: = f32);
-        with_rolling_resistance(rolling_resistance: = f32);
-        with_steering(steering: = f32);
-        with_drive(drive: = f32);
-        with_brake(brake: = f32);
-        with_handbrake(handbrake: = f32);
+        with_position => position: impl Into<Vec3>,
+        with_radius => radius: f32,
+        with_width => width: f32,
+        with_inertia => inertia: f32,
+        with_travel => travel: f32,
+        with_hertz => hertz: f32,
+        with_damping_ratio => damping_ratio: f32,
+        with_friction => friction: f32,
+        with_peak_slip => peak_slip: f32,
+        with_rolling_resistance => rolling_resistance: f32,
+        with_steering => steering: f32,
+        with_drive => drive: f32,
+        with_brake => brake: f32,
+        with_handbrake => handbrake: f32,
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -192,16 +192,16 @@ impl Default for Engine {
 
 impl Engine {
     setters! {
-        with_torque(torque: into Vec<[f32; 2]>);
-        with_idle_rpm(idle_rpm: = f32);
-        with_max_rpm(max_rpm: = f32);
-        with_braking(braking: = f32);
-        with_gears(gears: into Vec<f32>);
-        with_reverse(reverse: = f32);
-        with_final_drive(final_drive: = f32);
-        with_shift_up_rpm(shift_up_rpm: = f32);
-        with_shift_down_rpm(shift_down_rpm: = f32);
-        with_shift_time(shift_time: = f32);
+        with_torque => torque: impl Into<Vec<[f32; 2]>>,
+        with_idle_rpm => idle_rpm: f32,
+        with_max_rpm => max_rpm: f32,
+        with_braking => braking: f32,
+        with_gears => gears: impl Into<Vec<f32>>,
+        with_reverse => reverse: f32,
+        with_final_drive => final_drive: f32,
+        with_shift_up_rpm => shift_up_rpm: f32,
+        with_shift_down_rpm => shift_down_rpm: f32,
+        with_shift_time => shift_time: f32,
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -261,11 +261,11 @@ impl VehicleInput {
     }
 
     setters! {
-        with_throttle(throttle: = f32);
-        with_brake(brake: = f32);
-        with_handbrake(handbrake: = f32);
-        with_steering(steering: = f32);
-        with_gear(gear: into Option<i8>);
+        with_throttle => throttle: f32,
+        with_brake => brake: f32,
+        with_handbrake => handbrake: f32,
+        with_steering => steering: f32,
+        with_gear => gear: impl Into<Option<i8>>,
     }
 
     pub(crate) fn validate(&self, engine: &Engine) -> Result<(), Error> {
@@ -339,13 +339,13 @@ impl VehicleDef {
     }
 
     setters! {
-        with_wheels(wheels: into Vec<WheelDef>);
-        with_anti_roll_bars(anti_roll_bars: into Vec<AntiRollBar>);
-        with_engine(engine: = Engine);
-        with_ackermann(ackermann: = f32);
-        with_steering_speed(steering_speed: = f32);
-        with_drag(drag: = f32);
-        with_input(input: = VehicleInput);
+        with_wheels => wheels: impl Into<Vec<WheelDef>>,
+        with_anti_roll_bars => anti_roll_bars: impl Into<Vec<AntiRollBar>>,
+        with_engine => engine: Engine,
+        with_ackermann => ackermann: f32,
+        with_steering_speed => steering_speed: f32,
+        with_drag => drag: f32,
+        with_input => input: VehicleInput,
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

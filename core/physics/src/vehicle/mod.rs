@@ -25,7 +25,7 @@ pub use def::{AntiRollBar, Engine, VehicleDef, VehicleInput, WheelDef};
 pub(crate) use drivers::Drivers;
 pub use view::{VehicleView, WheelView};
 
-use crate::limits::{MAX_FORCE, MAX_POSITION, MAX_SPEED, check_length, check_range};
+use crate::limits::{MAX_COORDINATE, MAX_FORCE, MAX_SPEED, check_length, check_range};
 use crate::state::Slot;
 use crate::world::require;
 use crate::{BodyId, Error, Ground};
@@ -96,7 +96,7 @@ impl Wheel {
             check_length(
                 "the ground's distance",
                 ground.position.as_vec3(),
-                4.0 * MAX_POSITION as f32,
+                4.0 * MAX_COORDINATE as f32,
             )
         })
     }

@@ -17,7 +17,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If a value is outside the [`limits`](crate::limits), or the world is full.
+    /// If a value is outside the [limits](crate#constants), or the world is full.
     pub fn add_body(&mut self, def: &BodyDef) -> Result<BodyId, Error> {
         let id = self.state.bodies.next_handle();
         self.add_body_with_id(id, def).map(|()| id)
@@ -257,7 +257,7 @@ impl State {
         indices: impl Iterator<Item = u32>,
     ) -> Result<u32, Error> {
         if self.colliders.len() + def.colliders.len() > MAX_BODIES as usize {
-            return Err(Error::TooManyColliders);
+            return Err(Error::TOO_MANY_COLLIDERS);
         }
         let slot = self.bodies.insert_at(body.id, body)?;
         put(&mut self.travel, slot, 0.0);

@@ -38,7 +38,7 @@ impl World {
                     .with_offset(Transform::at(offset))
                     .with_filter(def.filter)
                     .with_material(def.material)
-                    .with_hooks(def.hooked)
+                    .with_hooked(def.hooked)
             }));
         self.add_body_with_id(id, &body)?;
         self.state.characters.insert_at(key(id), character)?;

@@ -43,7 +43,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the id is stale, a value is outside the [`limits`](crate::limits), or the world is full.
+    /// If the id is stale, a value is outside the [limits](crate#constants), or the world is full.
     pub fn add_collider(&mut self, id: BodyId, def: &ColliderDef) -> Result<ColliderId, Error> {
         let state = &mut self.state;
         let slot = state.bodies.slot(id)?;
@@ -55,7 +55,7 @@ impl World {
             def.response == Response::Sensor,
         )?;
         if state.colliders.len() >= MAX_BODIES as usize || index == u32::MAX {
-            return Err(Error::TooManyColliders);
+            return Err(Error::TOO_MANY_COLLIDERS);
         }
         let mass = state.mass_with(slot, || state.parts(body).chain([Part::of_def(def)]))?;
         state.bodies[slot].next_collider += 1;
@@ -106,7 +106,7 @@ impl World {
     ///
     /// # Errors
     ///
-    /// If the id is stale, or a value is outside the [`limits`](crate::limits).
+    /// If the id is stale, or a value is outside the [limits](crate#constants).
     pub fn set_collider(&mut self, id: ColliderId, def: &ColliderDef) -> Result<(), Error> {
         let state = &mut self.state;
         let slot = state.collider_slot(id)?;

@@ -106,7 +106,7 @@ fn write_body(hasher: &mut StateHasher, state: &State, body: &Body) {
     ]);
     hasher.write_f32s(&body.mass.inertia.to_array());
     for collider in state.colliders_of(body) {
-        hasher.write(collider.view(&state.shared).content_hash());
+        hasher.write(collider.view(&state.shared).hash());
         hasher.write_f32s(bytemuck::cast_slice(&[collider.offset]));
         hasher.write_f32s(&collider.surface_velocity.to_array());
         hasher.write_f32s(&[collider.density]);

@@ -196,7 +196,7 @@ fn more_characters_in_one_place_than_can_be_sorted_out_all_move() {
 
     let (mut world, _) = world_of(&[floor()]);
     for _ in 0..150 {
-        (world.add_character(&walker([1.0, 0.0, 0.0]).with_hooks(true))).unwrap();
+        (world.add_character(&walker([1.0, 0.0, 0.0]).with_hooked(true))).unwrap();
     }
     (0..30).for_each(|_| world.step_with_hooks(STEP, &Serial, &OnlyTheFloor).unwrap());
     for character in world.characters() {

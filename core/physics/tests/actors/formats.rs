@@ -94,7 +94,7 @@ fn template() -> Template {
         .with_triangle_materials([Material::new(0.1, 0.2)])
         .with_filter(Filter::new(6, 5))
         .with_response(Response::OneWay)
-        .with_hooks(true)
+        .with_hooked(true)
         .with_surface_velocity([0.4, 0.5, 0.6])
         .with_user_data(u64::MAX);
     let mut mass = MassOverride::from(30.0).with_center([0.0, 0.125, 0.0]);
@@ -198,7 +198,7 @@ fn characters_come_back_whole_and_default_what_is_left_out() {
         .with_input(input)
         .with_filter(Filter::new(6, 5))
         .with_material(material())
-        .with_hooks(true)
+        .with_hooked(true)
         .with_user_data(7);
     check(movement, Movement::default());
     check(input, CharacterInput::default());

@@ -221,10 +221,7 @@ fn bad_values_wrong_ids_and_edits_to_a_characters_body_change_nothing() {
                 .with_anti_roll_bars([sinew_physics::AntiRollBar::new([0, 4], 1.0)]),
         ),
     ] {
-        assert!(
-            matches!(refused, Err(Error::OutOfRange { .. })),
-            "{refused:?}"
-        );
+        assert!(matches!(refused, Err(Error::Range(_))), "{refused:?}");
     }
     assert_eq!(world.save().unwrap(), before);
 

@@ -314,7 +314,7 @@ fn bad_skeletons_and_poses_are_refused_by_name_and_change_nothing() {
     );
     assert_eq!(
         fault(|skeleton| skeleton.bones[3].parent = Some(25)),
-        "bone 3: its parent's index must be from 0 to 24, not 25"
+        "bone 3: its parent's index is 25, and must be from 0 to 24"
     );
     assert!(
         fault(|skeleton| skeleton.bones[5].rest.translation.x = f32::NAN).starts_with("bone 5: ")

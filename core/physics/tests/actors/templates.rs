@@ -185,7 +185,7 @@ fn a_spawn_that_fails_names_the_part_and_leaves_no_trace() {
     );
     assert_eq!(
         fault(|template| template.joints[0].bodies[1] = 2),
-        "joint 0: a body's index must be from 0 to 1, not 2"
+        "joint 0: a body's index is 2, and must be from 0 to 1"
     );
     assert!(
         fault(|template| template.vehicles[0].vehicle.wheels[3].radius = 0.0)
@@ -225,7 +225,7 @@ fn a_file_that_lies_is_refused_or_runs() {
         float().save().unwrap(),
         FileFormat::new("", *b"SINEWTPL", 1),
     );
-    assert!(Template::is_saved(&bytes) && World::load(&bytes).is_err());
+    assert!(Template::recognizes(&bytes) && World::load(&bytes).is_err());
     let (payload, mut refused) = (format.open(&bytes).unwrap().1, 0);
     for (index, flip) in (0..payload.len()).flat_map(|index| [(index, 0x10), (index, 0x7f)]) {
         let mut payload = payload.to_vec();

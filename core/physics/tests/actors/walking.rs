@@ -484,7 +484,7 @@ fn filters_and_hooks_let_it_through_and_sensors_see_it_pass() {
     let level = [
         floor(),
         wall(1.0, |wall| wall.with_filter(Filter::new(2, !0))),
-        wall(2.0, |wall| wall.with_hooks(true)),
+        wall(2.0, |wall| wall.with_hooked(true)),
         wall(3.0, |wall| wall.with_response(Response::Sensor)),
         wall(5.0, |wall| wall),
     ];

@@ -1,11 +1,11 @@
 //! Bad values are refused and change nothing; extreme ones that are allowed make no NaN.
 
-use sinew_physics::limits::{MAX_ANGULAR_SPEED, MAX_GRAVITY, MAX_POSITION, MAX_SPEED};
 use sinew_physics::math::Random;
 use sinew_physics::{
     BodyDef, BodyId, BodyKind, ColliderDef, DVec3, Error, HandleError, MassOverride, Pose,
     Settings, Shape, SolverSettings, Transform, Vec3, World,
 };
+use sinew_physics::{MAX_ANGULAR_SPEED, MAX_COORDINATE, MAX_GRAVITY, MAX_SPEED};
 
 use crate::scenes::{body, cube, hashes, jumble, run, terrain, world_of};
 
@@ -224,7 +224,7 @@ fn values_at_the_limits_never_make_a_nan() {
                     .with_solver(solver),
             )
             .unwrap();
-        let around = DVec3::splat(one_of(random, &[0.0, MAX_POSITION - 1.0]));
+        let around = DVec3::splat(one_of(random, &[0.0, MAX_COORDINATE - 1.0]));
         while world.counts().bodies < 12 {
             let _ = world.add_body(&extreme_body(random, around));
         }
@@ -254,9 +254,9 @@ fn a_heightfield_whose_origin_is_beyond_the_world_is_refused() {
         BodyDef::fixed().with_collider(Shape::from(field.unwrap()))
     };
     let mut world = World::new();
-    world.add_body(&field(MAX_POSITION)).unwrap();
+    world.add_body(&field(MAX_COORDINATE)).unwrap();
     let before = world.hash();
-    for x in [-1e86, 3.0 * MAX_POSITION] {
+    for x in [-1e86, 3.0 * MAX_COORDINATE] {
         let message = world.add_body(&field(x)).unwrap_err().to_string();
         assert!(message.contains("a shape's reach"), "{message}");
     }

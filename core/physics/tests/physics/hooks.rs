@@ -18,7 +18,7 @@ fn run_with(world: &mut World, steps: u32, hooks: &dyn Hooks) {
 fn hooked_floor() -> BodyDef {
     BodyDef::fixed()
         .with_position([0.0, -0.1, 0.0])
-        .with_collider(ColliderDef::new(Shape::cuboid([50.0, 0.1, 50.0])).with_hooks(true))
+        .with_collider(ColliderDef::new(Shape::cuboid([50.0, 0.1, 50.0])).with_hooked(true))
 }
 
 struct Edit<F>(F);

@@ -41,7 +41,7 @@ fn a_file_that_is_not_whole_is_refused_and_one_that_lies_never_panics() {
     let (mut world, _) = world_of(&jumble(10)[1..8]);
     run(&mut world, 40);
     let bytes = world.save().unwrap();
-    assert!(World::is_saved(&bytes) && !World::is_saved(b"{}"));
+    assert!(World::recognizes(&bytes) && !World::recognizes(b"{}"));
     assert!(matches!(
         World::load(b"{}"),
         Err(Error::File(FileError::Kind(_)))

@@ -80,7 +80,7 @@ impl Dice<'_> {
     }
 
     fn collider(&mut self) -> Result<ColliderDef, Error> {
-        let mut def = ColliderDef::new(self.shape()?).with_hooks(self.one_in(8));
+        let mut def = ColliderDef::new(self.shape()?).with_hooked(self.one_in(8));
         def.response = *[Response::Sensor, Response::OneWay]
             .get(self.below(8))
             .unwrap_or(&Response::Solid);

@@ -1,25 +1,26 @@
 //! Monte Carlo tree search, as UCT (Kocsis and Szepesvári, 2006) with a reward for each player.
 
 mod game;
-mod options;
 mod saved;
+mod settings;
 mod tree;
 
 use alloc::vec::Vec;
 use core::fmt;
 
 use sinew_math::Random;
+use sinew_state::LimitError;
 
 use crate::{Error, MAX_DEPTH, MAX_PLAYERS};
 pub use game::Game;
-pub use options::SearchOptions;
+pub use settings::SearchSettings;
 pub use tree::Node;
 use tree::Tree;
 
 /// Looks for the best move in a [`Game`], by playing it out many times.
 ///
 /// ```
-/// use sinew_planning::{Game, SearchOptions, TreeSearch};
+/// use sinew_planning::{Game, SearchSettings, TreeSearch};
 ///
 /// /// Two players take one to three stones in turn. Who takes the last one wins.
 /// #[derive(Clone)]
@@ -41,7 +42,7 @@ use tree::Tree;
 ///     fn reward(&self, player: usize) -> f32 { f32::from(player != self.turn) }
 /// }
 ///
-/// let mut search = TreeSearch::new(Nim { stones: 10, turn: 0 }, SearchOptions::default())?;
+/// let mut search = TreeSearch::new(Nim { stones: 10, turn: 0 }, SearchSettings::default())?;
 /// for _frame in 0..10 {
 ///     search.run(500)?;
 /// }
@@ -51,7 +52,7 @@ use tree::Tree;
 /// ```
 pub struct TreeSearch<G: Game> {
     position: G,
-    options: SearchOptions,
+    options: SearchSettings,
     random: Random,
     tree: Tree<G::Move>,
     /// Scratch: the position that an iteration has reached, and its moves.
@@ -65,7 +66,7 @@ impl<G: Game> TreeSearch<G> {
     /// # Errors
     ///
     /// If an option is out of range, or the game has no players or too many.
-    pub fn new(position: G, options: SearchOptions) -> Result<Self, Error> {
+    pub fn new(position: G, options: SearchSettings) -> Result<Self, Error> {
         options.check()?;
         players(&position)?;
         Ok(Self {
@@ -181,7 +182,7 @@ impl<G: Game> TreeSearch<G> {
         let fits = self.moves.len() <= limit - self.node_count();
         if !fits && leaf == 0 {
             let what = "nodes for the root and its moves; raise `max_nodes`";
-            return Err(Error::OverLimit { what, limit });
+            return Err(LimitError::new(what, limit).into());
         }
         let grows = fits && !self.moves.is_empty();
         if grows {

@@ -1,6 +1,6 @@
 //! The hash and the file of a tree search. Both list the nodes depth first, not as they are stored.
 //!
-//! `postcard` does not name fields. So when [`Saved`] or [`SearchOptions`] changes, the version goes
+//! `postcard` does not name fields. So when [`Saved`] or [`SearchSettings`] changes, the version goes
 //! up, and the old type is kept under the old number.
 
 use alloc::vec::Vec;
@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sinew_state::{FileError, FileFormat, StateHasher};
 
-use super::{Game, SearchOptions, TreeSearch};
+use super::{Game, SearchSettings, TreeSearch};
 use crate::Error;
 use crate::error::check_saved;
 
@@ -18,7 +18,7 @@ const FORMAT: FileFormat = FileFormat::new("tree search", *b"SINEWMCT", 1);
 #[derive(Serialize, Deserialize)]
 struct Saved<G, M> {
     position: G,
-    options: SearchOptions,
+    options: SearchSettings,
     random: u64,
     nodes: Vec<SavedNode<M>>,
 }

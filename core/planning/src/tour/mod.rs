@@ -24,12 +24,12 @@ use queue::Queue;
 /// How a [`Tour`] is searched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct TourOptions {
+pub struct TourSettings {
     seed: u64,
     kicks: Option<u64>,
 }
 
-impl TourOptions {
+impl TourSettings {
     /// The seed of the kicks. The default is 0.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
@@ -50,11 +50,11 @@ impl TourOptions {
 /// It always has a whole tour, which never gets longer. It cannot tell when that is the best.
 ///
 /// ```
-/// use sinew_planning::{Costs, Tour, TourOptions};
+/// use sinew_planning::{Costs, Tour, TourSettings};
 ///
 /// // Five posts round a one-way street.
 /// let costs = Costs::from_fn(5, |from, to| ((from + 5 - to) % 5) as f64)?;
-/// let mut tour = Tour::new(&costs, TourOptions::default());
+/// let mut tour = Tour::new(&costs, TourSettings::default());
 /// tour.run(u64::MAX);
 /// assert!(tour.order().eq([0, 4, 3, 2, 1]));
 /// # Ok::<(), sinew_planning::Error>(())
@@ -81,7 +81,7 @@ sinew_state::reusing_clone!(Tour {
 
 impl Tour {
     /// A search that starts from the order that always goes on to the nearest stop.
-    pub fn new(costs: &Costs, options: TourOptions) -> Self {
+    pub fn new(costs: &Costs, options: TourSettings) -> Self {
         let mut tour = Self {
             costs: costs.clone(),
             random: Random::new(0),
@@ -95,7 +95,7 @@ impl Tour {
     }
 
     /// Becomes a new search, in the same memory.
-    pub fn restart(&mut self, costs: &Costs, options: TourOptions) {
+    pub fn restart(&mut self, costs: &Costs, options: TourSettings) {
         self.costs = costs.clone();
         self.random = Random::new(options.seed);
         self.kicks_left = options.kicks.unwrap_or(100 + costs.stops() as u64);
@@ -233,7 +233,7 @@ mod tests {
             let mut cost =
                 |a: usize, b: usize| points[a].distance(points[b]) + noise * random.unit();
             let costs = Costs::from_fn(stops, |a, b| cost(a, b).into()).unwrap();
-            let mut tour = Tour::new(&costs, TourOptions::default().with_kicks(20));
+            let mut tour = Tour::new(&costs, TourSettings::default().with_kicks(20));
             while !tour.is_finished() {
                 let before = tour.cycle.order.clone();
                 tour.run(1);

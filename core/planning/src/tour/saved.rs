@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use sinew_state::{FileFormat, StateHasher};
 
 use super::costs::Source;
-use super::{Costs, Tour, TourOptions, check_order};
+use super::{Costs, Tour, TourSettings, check_order};
 use crate::Error;
 use crate::error::check_saved;
 
@@ -64,7 +64,7 @@ impl Tour {
         let (_version, payload) = FORMAT.open(bytes)?;
         let saved: Saved<Source> = FileFormat::decode(payload)?;
         let costs = Costs::from_source(saved.source)?;
-        let mut tour = Self::new(&costs, TourOptions::default());
+        let mut tour = Self::new(&costs, TourSettings::default());
         for order in [&saved.order, &saved.kept] {
             check_order(order.iter().map(|&stop| stop as usize), &mut tour.spare)?;
         }

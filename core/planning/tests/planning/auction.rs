@@ -1,4 +1,5 @@
 use sinew_planning::{Auction, Error, MAX_BIDS, MAX_BUNDLE, MAX_POOL, Random};
+use sinew_state::LimitError;
 
 type Bundle = Vec<(u32, u32)>;
 
@@ -229,7 +230,7 @@ fn bad_values_and_sizes_are_errors_that_change_nothing() {
         assert!(matches!(error, Error::Value { bid: 20, .. }), "{error}");
     }
     let limit_of = |result| match result {
-        Err(Error::OverLimit { limit, .. }) => limit,
+        Err(Error::OverLimit(LimitError { limit, .. })) => limit,
         other => panic!("{other:?}"),
     };
     let long = vec![(0, 1); MAX_POOL + 1];

@@ -1,6 +1,8 @@
 //! What holds for every planner: pauses, snapshots and files change nothing, and it makes no garbage.
 
-use sinew_planning::{Auction, Costs, Error, Random, SearchOptions, Tour, TourOptions, TreeSearch};
+use sinew_planning::{
+    Auction, Costs, Error, Random, SearchSettings, Tour, TourSettings, TreeSearch,
+};
 
 use crate::auction::Case;
 use crate::games::TicTacToe;
@@ -94,11 +96,11 @@ fn tours() -> [Tour; 3] {
         uneven(&mut random, 30, 0),
         uneven(&mut random, 30, 200),
     ]
-    .map(|costs| Tour::new(&costs, TourOptions::default().with_seed(5)))
+    .map(|costs| Tour::new(&costs, TourSettings::default().with_seed(5)))
 }
 
 fn search() -> TreeSearch<TicTacToe> {
-    let options = SearchOptions::default().with_max_nodes(400).with_seed(3);
+    let options = SearchSettings::default().with_max_nodes(400).with_seed(3);
     TreeSearch::new(TicTacToe::default(), options).unwrap()
 }
 
@@ -131,7 +133,7 @@ fn a_search_that_is_paused_rewound_and_saved_goes_on_as_if_it_never_stopped() {
 fn seeds_lead_to_different_searches() {
     let [tour, ..] = tours();
     let steps = |seed| {
-        let mut tour = Tour::new(tour.costs(), TourOptions::default().with_seed(seed));
+        let mut tour = Tour::new(tour.costs(), TourSettings::default().with_seed(seed));
         let mut steps = 0;
         while !tour.is_finished() {
             tour.run(1);
@@ -141,7 +143,7 @@ fn seeds_lead_to_different_searches() {
     };
     assert_ne!(steps(1), steps(2));
     let visits = |seed| {
-        let options = SearchOptions::default().with_seed(seed);
+        let options = SearchSettings::default().with_seed(seed);
         let mut search = TreeSearch::new(TicTacToe::default(), options).unwrap();
         search.run(100).unwrap();
         let children = search.root().children();
@@ -157,7 +159,7 @@ fn below_their_peaks_planners_allocate_nothing() {
     for mut tour in tours() {
         let costs = tour.costs().clone();
         check_no_garbage(tour.clone(), 40, |tour| {
-            tour.restart(&costs, TourOptions::default());
+            tour.restart(&costs, TourSettings::default());
             tour.set_order(0..costs.stops()).unwrap();
         });
         // A tour has all its memory from the start.

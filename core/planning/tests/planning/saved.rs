@@ -1,7 +1,8 @@
 //! Saved files: those of each version are kept, and no damage to one gets past loading.
 
 use sinew_planning::{
-    Auction, Error, FileError, Metric, Node, Rounding, SearchOptions, Tour, TourOptions, TreeSearch,
+    Auction, Error, FileError, Metric, Node, Rounding, SearchSettings, Tour, TourSettings,
+    TreeSearch,
 };
 use sinew_state::{FileFormat, laws};
 
@@ -142,18 +143,18 @@ fn a_search_that_was_saved_under_other_rules_is_refused() {
 
 #[test]
 fn options_keep_the_laws_of_saved_types() {
-    let search = SearchOptions::default().with_seed(1).with_exploration(0.5);
+    let search = SearchSettings::default().with_seed(1).with_exploration(0.5);
     let search = search.with_max_nodes(9).with_max_playout(3);
-    laws::check_round_trips(&[search, SearchOptions::default()]);
-    laws::check_omitted_keys(&search, &SearchOptions::default(), &[]);
+    laws::check_round_trips(&[search, SearchSettings::default()]);
+    laws::check_omitted_keys(&search, &SearchSettings::default(), &[]);
     laws::check_kept_text(
         r#"{"seed":1,"exploration":0.5,"max_nodes":9,"max_playout":3}"#,
         &search,
     );
 
     let tours = [
-        TourOptions::default().with_seed(1).with_kicks(2),
-        TourOptions::default(),
+        TourSettings::default().with_seed(1).with_kicks(2),
+        TourSettings::default(),
     ];
     laws::check_round_trips(&tours);
     laws::check_omitted_keys(&tours[0], &tours[1], &[]);

@@ -1,12 +1,12 @@
 use std::collections::BTreeSet;
 
-use sinew_planning::{Error, Game, MAX_NODES, Node, Random, SearchOptions, TreeSearch};
+use sinew_planning::{Error, Game, MAX_NODES, Node, Random, SearchSettings, TreeSearch};
 
 use crate::games::Written::{End, Turn};
 use crate::games::{Stroll, TicTacToe, Written};
 
 fn searched<G: Game>(position: G, iterations: u32) -> TreeSearch<G> {
-    let mut search = TreeSearch::new(position, SearchOptions::default()).unwrap();
+    let mut search = TreeSearch::new(position, SearchSettings::default()).unwrap();
     search.run(iterations).unwrap();
     search
 }
@@ -127,7 +127,7 @@ fn each_of_three_players_seeks_its_own_reward() {
 #[test]
 fn an_endless_game_for_one_is_cut_off_and_judged_there() {
     for max_playout in [0, 5] {
-        let options = SearchOptions::default().with_max_playout(max_playout);
+        let options = SearchSettings::default().with_max_playout(max_playout);
         let mut search = TreeSearch::new(
             Stroll {
                 players: 1,
@@ -173,7 +173,7 @@ fn playouts_follow_the_games_own_policy() {
 
 #[test]
 fn a_full_tree_stops_growing_and_goes_on_learning_and_a_move_makes_room() {
-    let options = SearchOptions::default().with_max_nodes(60);
+    let options = SearchSettings::default().with_max_nodes(60);
     // The other player threatens the top row.
     let mut search = TreeSearch::new(TicTacToe([0o20 | 0o400, 0o3]), options).unwrap();
     search.run(3000).unwrap();
@@ -263,7 +263,9 @@ fn a_restart_equals_a_new_search() {
 #[test]
 fn an_iteration_that_meets_a_nan_reward_changes_nothing() {
     for seed in 0..10 {
-        let options = SearchOptions::default().with_max_playout(4).with_seed(seed);
+        let options = SearchSettings::default()
+            .with_max_playout(4)
+            .with_seed(seed);
         let mut search = TreeSearch::new(
             Stroll {
                 players: 1,
@@ -288,7 +290,7 @@ fn an_iteration_that_meets_a_nan_reward_changes_nothing() {
 
 #[test]
 fn bad_games_options_and_moves_are_errors_that_name_the_cause() {
-    let options = SearchOptions::default();
+    let options = SearchSettings::default();
     let run = |game| TreeSearch::new(game, options).unwrap().run(5).unwrap_err();
     let (player, players, reward) = (3, 3, -1.0);
     assert_eq!(

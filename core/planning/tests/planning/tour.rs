@@ -1,7 +1,8 @@
 use sinew_planning::{
     Costs, DVec3, Error, MAX_COST, MAX_MATRIX_STOPS, MAX_STOPS, Metric, Random, Rounding, Tour,
-    TourOptions,
+    TourSettings,
 };
+use sinew_state::LimitError;
 
 pub fn scattered(random: &mut Random, stops: usize) -> Vec<DVec3> {
     let point = |_| random.in_cube(500.0).with_y(0.0).as_dvec3();
@@ -19,7 +20,7 @@ pub fn uneven(random: &mut Random, stops: usize, noise: u32) -> Costs {
 /// The finished search, whose order is checked to be a tour of the length that it states.
 #[track_caller]
 fn finished(costs: &Costs) -> Tour {
-    let mut tour = Tour::new(costs, TourOptions::default());
+    let mut tour = Tour::new(costs, TourSettings::default());
     tour.run(u64::MAX);
     let mut order: Vec<_> = tour.order().collect();
     let leg = |at: usize| costs.get(order[at], order[(at + 1) % order.len()]).unwrap();
@@ -58,7 +59,7 @@ fn small_tours_are_the_shortest_under_symmetric_and_directed_costs() {
 fn under_directed_costs_no_step_makes_the_tour_longer() {
     let mut random = Random::new(2);
     for noise in [30, 300, 3000] {
-        let mut tour = Tour::new(&uneven(&mut random, 60, noise), TourOptions::default());
+        let mut tour = Tour::new(&uneven(&mut random, 60, noise), TourSettings::default());
         let mut lengths = vec![tour.length()];
         while !tour.is_finished() {
             tour.run(1);
@@ -86,7 +87,7 @@ fn a_ring_is_walked_the_way_that_is_cheaper_even_from_the_other() {
         }
     };
     let costs = Costs::from_fn(40, |a, b| place(a).distance(place(b)) * headwind(a, b)).unwrap();
-    let mut tour = Tour::new(&costs, TourOptions::default());
+    let mut tour = Tour::new(&costs, TourSettings::default());
     tour.set_order(0..40).unwrap();
     assert!(tour.order().eq(0..40));
     tour.run(u64::MAX);
@@ -191,21 +192,21 @@ fn bad_costs_points_and_orders_are_errors_that_name_the_stop() {
     let error = Costs::from_points(std::iter::repeat(DVec3::ZERO)).unwrap_err();
     assert!(matches!(
         error,
-        Error::OverLimit {
+        Error::OverLimit(LimitError {
             limit: MAX_STOPS,
             ..
-        }
+        })
     ));
     let error = Costs::from_fn(usize::MAX, |_, _| 0.0).unwrap_err();
     assert!(matches!(
         error,
-        Error::OverLimit {
+        Error::OverLimit(LimitError {
             limit: MAX_MATRIX_STOPS,
             ..
-        }
+        })
     ));
 
-    let mut tour = Tour::new(&uneven(&mut Random::new(7), 4, 9), TourOptions::default());
+    let mut tour = Tour::new(&uneven(&mut Random::new(7), 4, 9), TourSettings::default());
     let hash = tour.hash();
     for (order, stop) in [
         (&[0, 1, 3][..], 2),

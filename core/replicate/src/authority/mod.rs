@@ -129,7 +129,7 @@ impl<S: Simulation> Authority<S> {
 
     fn run(&mut self, tick: u64) {
         if let Some(place) = tick.checked_rem(self.window()) {
-            self.machine.snapshot(&mut self.frames[place as usize]);
+            self.machine.snapshot_into(&mut self.frames[place as usize]);
         }
         self.machine.run(Moment {
             tick,
@@ -202,7 +202,7 @@ mod tests {
                 self.0.push((adopted, step.spawn(None)));
             }
         }
-        fn snapshot(&self, (): &mut ()) {}
+        fn snapshot_into(&self, (): &mut ()) {}
         fn restore(&mut self, (): &()) {}
         fn read(&self, _: NetId, _: &mut StateWriter<'_>) {}
         fn write(&mut self, _: NetId, _: &StateReader<'_>) {}

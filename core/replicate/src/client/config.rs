@@ -49,11 +49,11 @@ impl Default for ClientConfig {
 }
 
 impl ClientConfig {
-    setters! {
-        with_predicts: predicts: Predicts,
-        with_history: history: u32,
-        with_max_lead: max_lead: u32,
-        with_half_life: half_life: Duration,
+    sinew_state::setters! {
+        with_predicts => predicts: Predicts,
+        with_history => history: u32,
+        with_max_lead => max_lead: u32,
+        with_half_life => half_life: Duration,
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

@@ -60,7 +60,7 @@ impl<T: Default> Past<T> {
     pub fn keep<S: Simulation<Snapshot = T>>(&mut self, tick: u64, machine: &Machine<S>) {
         let place = self.place(tick);
         let Kept { frame, states, .. } = &mut self.0[place];
-        machine.snapshot(frame);
+        machine.snapshot_into(frame);
         states.list.clear();
         states.words.clear();
         for (id, _) in machine.stage.roster.entities.iter() {

@@ -2,6 +2,8 @@
 
 use core::time::Duration;
 
+use sinew_link::ConfigError;
+
 use crate::Error;
 
 /// A scope in space, round a client's own entities or its [focus](crate::Server::set_focus). What has
@@ -79,21 +81,21 @@ impl Default for ServerConfig {
 }
 
 impl ServerConfig {
-    setters! {
-        with_tick_rate: tick_rate: u32,
-        with_budget: budget: u32,
-        with_sync_budget: sync_budget: u32,
-        with_sync_interval: sync_interval: Duration,
-        with_sight: sight: Option<Sight>,
-        with_max_predicted: max_predicted: u32,
-        with_rewind_window: rewind_window: u32,
-        with_max_lag: max_lag: u32,
-        with_input_patience: input_patience: Duration,
-        with_input_rate: input_rate: u32,
-        with_action_rate: action_rate: u32,
-        with_message_rate: message_rate: u32,
-        with_max_strikes: max_strikes: u32,
-        with_records: records: bool,
+    sinew_state::setters! {
+        with_tick_rate => tick_rate: u32,
+        with_budget => budget: u32,
+        with_sync_budget => sync_budget: u32,
+        with_sync_interval => sync_interval: Duration,
+        with_sight => sight: Option<Sight>,
+        with_max_predicted => max_predicted: u32,
+        with_rewind_window => rewind_window: u32,
+        with_max_lag => max_lag: u32,
+        with_input_patience => input_patience: Duration,
+        with_input_rate => input_rate: u32,
+        with_action_rate => action_rate: u32,
+        with_message_rate => message_rate: u32,
+        with_max_strikes => max_strikes: u32,
+        with_records => records: bool,
     }
 
     pub(super) fn ticks(&self, time: Duration) -> u64 {
@@ -107,10 +109,9 @@ impl ServerConfig {
         Error::check("`max_lag`", self.max_lag, 0..=60)?;
         Error::check("`max_strikes`", self.max_strikes, 1..=1 << 20)?;
         match self.sight {
-            Some(Sight { enter, leave }) if !(enter > 0.0 && leave >= enter) => Err(Error::Range {
-                what: "a sight's `enter`, in metres,",
-                allowed: 0..=leave as u64,
-            }),
+            Some(Sight { enter, leave }) if !(enter > 0.0 && leave >= enter) => {
+                Err(ConfigError::new("a sight's `enter`, in metres,", 0..=leave as u64).into())
+            }
             _ => Ok(()),
         }
     }

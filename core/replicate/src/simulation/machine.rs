@@ -161,8 +161,8 @@ impl<S: Simulation> Machine<S> {
         state.mask()
     }
 
-    pub fn snapshot(&self, frame: &mut Frame<S::Snapshot>) {
-        self.simulation.snapshot(&mut frame.snapshot);
+    pub fn snapshot_into(&self, frame: &mut Frame<S::Snapshot>) {
+        self.simulation.snapshot_into(&mut frame.snapshot);
         frame.roster.clone_from(&self.stage.roster);
     }
 

@@ -49,7 +49,7 @@ pub trait Simulation {
     fn step(&mut self, step: &mut Step<'_>);
 
     /// Overwrites a snapshot.
-    fn snapshot(&self, snapshot: &mut Self::Snapshot);
+    fn snapshot_into(&self, snapshot: &mut Self::Snapshot);
 
     /// Goes back to a snapshot.
     fn restore(&mut self, snapshot: &Self::Snapshot);

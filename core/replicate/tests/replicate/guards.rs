@@ -202,7 +202,7 @@ impl<const WAY: usize> Simulation for Other<WAY> {
     }
 
     fn step(&mut self, _: &mut Step<'_>) {}
-    fn snapshot(&self, (): &mut ()) {}
+    fn snapshot_into(&self, (): &mut ()) {}
     fn restore(&mut self, (): &()) {}
     fn read(&self, _: NetId, _: &mut StateWriter<'_>) {}
     fn write(&mut self, _: NetId, _: &StateReader<'_>) {}
@@ -281,7 +281,7 @@ impl<const N: usize> Simulation for Letter<N> {
     }
 
     fn step(&mut self, _: &mut Step<'_>) {}
-    fn snapshot(&self, (): &mut ()) {}
+    fn snapshot_into(&self, (): &mut ()) {}
     fn restore(&mut self, (): &()) {}
     fn read(&self, _: NetId, _: &mut StateWriter<'_>) {}
     fn write(&mut self, _: NetId, _: &StateReader<'_>) {}

@@ -1,7 +1,7 @@
 //! What a server's host brings from outside: announcements, and a saved state with its ids.
 
-use sinew_replicate::limits::{MAX_ENTITIES, MAX_LEVEL_BYTES, PREDICTED_SPAWNS};
 use sinew_replicate::{ClientConfig, ClientEvent, Error, NetId, Recording, Server, ServerConfig};
+use sinew_replicate::{MAX_ENTITIES, MAX_LEVEL_BYTES, PREDICTED_SPAWNS};
 
 use crate::toy::{Fire, Kill, Nudge, Pair, Push, Toy, Wire};
 use crate::{assert_in_step, events, level, own, x};

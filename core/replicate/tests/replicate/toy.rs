@@ -190,7 +190,7 @@ impl Simulation for Toy {
         }
     }
 
-    fn snapshot(&self, snapshot: &mut Self::Snapshot) {
+    fn snapshot_into(&self, snapshot: &mut Self::Snapshot) {
         snapshot.clone_from(&self.things);
     }
 

@@ -43,7 +43,7 @@ pub fn drop_over(
     level: &TriangleMesh,
     count: usize,
 ) -> Result<Vec<BodyId>, Error> {
-    let is_other = |collider: ColliderView<'_>| !matches!(collider.shape(), ShapeView::Mesh(mesh) if mesh.content_hash() == level.content_hash());
+    let is_other = |collider: ColliderView<'_>| !matches!(collider.shape(), ShapeView::Mesh(mesh) if mesh.hash() == level.hash());
     let mut places = Vec::new();
     for place in scatter(level, count) {
         let (room, pose) = (Shape::sphere(place.radius), Pose::at(place.center));

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use sinew_bvh::{BuildOptions, DynamicTree, Tree, Triangle, WideTree};
+use sinew_bvh::{BuildSettings, DynamicTree, Tree, Triangle, WideTree};
 use sinew_math::{Aabb, DVec3, Random, Vec3, clamp, max, sqrt};
 use sinew_physics::{Serial, TriangleMesh};
 
@@ -81,7 +81,7 @@ fn scaled_tree(level: &TriangleMesh) -> Option<WideTree<Triangle>> {
         .map(|[a, b, c]| if is_mirrored { [a, c, b] } else { [a, b, c] }.into())
         .collect();
     // A mesh's corners are in range at any scale that it can have.
-    WideTree::build(&triangles, &BuildOptions::default(), &Serial).ok()
+    WideTree::build(&triangles, &BuildSettings::default(), &Serial).ok()
 }
 
 /// The box around most of a level's corners. It leaves out a vast ground plane or a sky box.

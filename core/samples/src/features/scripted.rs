@@ -158,9 +158,9 @@ fn work_crane(world: &mut World) -> Result<(), Error> {
 fn hooks() -> Result<World, Error> {
     let (mut world, _) = on_ground()?;
     let grate = block([2.0, 0.06, 1.0]).with_user_data(GRATE);
-    world.add_body(&fixed(grate.with_hooks(true), [-2.6, 2.0, 0.0]))?;
+    world.add_body(&fixed(grate.with_hooked(true), [-2.6, 2.0, 0.0]))?;
     let snow = block([2.0, 0.4, 1.2]).with_user_data(SNOW);
-    world.add_body(&fixed(snow.with_hooks(true), [2.6, 0.4, 0.0]))?;
+    world.add_body(&fixed(snow.with_hooked(true), [2.6, 0.4, 0.0]))?;
     for (index, x) in row(4, 0.95).enumerate() {
         let small = ball(0.3).with_user_data(SMALL);
         let collider = if index % 2 == 0 { small } else { cube(0.3) };

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::f32::consts::{FRAC_PI_2, TAU};
 
 use sinew_math::{DVec3, Random, Rotation, Vec3};
-use sinew_physics::collide::{DecomposeOptions, decompose};
+use sinew_physics::collide::{DecomposeSettings, decompose};
 use sinew_physics::{BodyDef, ConvexHull, Error, Heightfield, Serial, Shape, TriangleMesh, World};
 
 use super::{fixed, loose, on_ground, part, row};
@@ -48,7 +48,7 @@ fn shapes() -> Result<World, Error> {
 
     // No convex shape could go round the peg, or through another ring. The top ring is of hulls.
     world.add_body(&fixed(Shape::cylinder(0.12, 1.0), [4.0, 1.0, -2.0]))?;
-    let options = DecomposeOptions::default()
+    let options = DecomposeSettings::default()
         .with_resolution(24)
         .with_max_hulls(8);
     let hulls = decompose(&vertices, &triangles, &options)?.into_iter();

@@ -6,7 +6,7 @@ use sinew_replicate::{Registry, Step};
 use sinew_world::navigation::turn_toward;
 use sinew_world::network::{self, Rules, Sharing};
 use sinew_world::placement::PositionKind;
-use sinew_world::{Entity, Error, Presence, Setup, World};
+use sinew_world::{Entity, Error, Presence, World, WorldSettings};
 
 use super::guards::{self, Guard};
 use super::messages::{Caught, Controls, Curfew, Throw, Use};
@@ -96,7 +96,7 @@ impl Rules for Game {
     fn load(&self, name: &[u8]) -> Option<network::Level> {
         let (catalog, atlas) = (self.level.catalog().clone(), self.level.atlas().clone());
         let world = World::new(
-            Setup::default()
+            WorldSettings::default()
                 .with_catalog(catalog)
                 .with_window(atlas.window()),
         );

@@ -148,6 +148,7 @@ impl Joint {
 
 /// Puts a joint to work in one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct JointLink {
     /// The joint's index.
     pub joint: u32,
@@ -165,3 +166,25 @@ pub struct JointLink {
     /// For a joint between other bodies it is not read.
     pub still_rotation: Rotation,
 }
+
+impl JointLink {
+    /// A link with no offset, to bodies of which a still one is not turned.
+    #[inline]
+    pub const fn new(joint: u32, bodies: [u32; 2], color: Color) -> Self {
+        Self {
+            joint,
+            bodies,
+            color,
+            offset: Vec3::ZERO,
+            still_rotation: Rotation::IDENTITY,
+        }
+    }
+}
+
+sinew_state::setters!(JointLink {
+    with_joint => joint: u32,
+    with_bodies => bodies: [u32; 2],
+    with_color => color: Color,
+    with_offset => offset: Vec3,
+    with_still_rotation => still_rotation: Rotation,
+});

@@ -3,7 +3,7 @@
 use sinew_jobs::{Crew, Helper, Jobs, Serial};
 use sinew_math::{Random, SimdLevel, Transform, Vec3};
 use sinew_solver::{
-    Axis, Body, ColorSet, Drive, JointDef, JointLink, JointState, Locks, Problem, Settings, Solver,
+    Axis, Body, ColorSet, Drive, JointDef, JointState, Locks, Problem, Settings, Solver,
 };
 
 use crate::rig::{GROUND, Rig, STEP, block};
@@ -188,55 +188,21 @@ fn joint_links_that_threads_could_not_share_are_refused() {
     let (good, other) = (rig.joint_links[0], rig.joint_links[1]);
     let color = ColorSet::EMPTY.free_with(ColorSet::EMPTY);
     for (bad, cause) in [
-        (JointLink { joint: 0, ..other }, "already linked"),
-        (JointLink { joint: 2, ..other }, "joint does not exist"),
-        (
-            JointLink {
-                bodies: [0, 9],
-                ..other
-            },
-            "body does not exist",
-        ),
-        (
-            JointLink {
-                bodies: [3, 3],
-                ..other
-            },
-            "itself",
-        ),
-        (
-            JointLink {
-                bodies: [0, kinematic],
-                ..other
-            },
-            "one dynamic body",
-        ),
-        (
-            JointLink {
-                bodies: [2, 3],
-                ..other
-            },
-            "one dynamic body",
-        ),
-        (JointLink { color, ..other }, "one dynamic body"),
-        (
-            JointLink {
-                bodies: [2, 3],
-                color,
-                ..other
-            },
-            "that colour",
-        ),
+        (other.with_joint(0), "already linked"),
+        (other.with_joint(2), "joint does not exist"),
+        (other.with_bodies([0, 9]), "body does not exist"),
+        (other.with_bodies([3, 3]), "itself"),
+        (other.with_bodies([0, kinematic]), "one dynamic body"),
+        (other.with_bodies([2, 3]), "one dynamic body"),
+        (other.with_color(color), "one dynamic body"),
+        (other.with_bodies([2, 3]).with_color(color), "that colour"),
     ] {
-        let problem = Problem {
-            body_count: rig.bodies.len(),
-            body: |index| rig.bodies[index],
-            links: &[],
-            contacts: &mut [],
-            joint_links: &[good, bad],
-            joints: &rig.joints,
-            joint_states: &mut rig.joint_states,
-        };
+        let links = [good, bad];
+        let problem = Problem::new(rig.bodies.len(), |index| rig.bodies[index]).with_joints(
+            &links,
+            &rig.joints,
+            &mut rig.joint_states,
+        );
         let result = Solver::new().step(
             problem,
             &Settings::default(),

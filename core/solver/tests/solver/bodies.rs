@@ -20,11 +20,11 @@ fn energy(body: &Body) -> f32 {
 #[test]
 fn a_torque_speeds_a_body_up_by_the_inverse_of_its_inertia() {
     let (torque, rotation) = (Vec3::new(1.0, -2.0, 3.0), Random::new(1).rotation());
-    let mut rig = alone(Body {
-        torque,
-        rotation,
-        ..weightless(12.0, [1.0, 2.0, 3.0])
-    });
+    let mut rig = alone(
+        weightless(12.0, [1.0, 2.0, 3.0])
+            .with_torque(torque)
+            .with_rotation(rotation),
+    );
     rig.run(1);
     let expected = rotation * (rotation.inverse() * torque / Vec3::new(13.0, 10.0, 5.0)) * STEP;
     assert!(rig.bodies[1].angular_velocity.abs_diff_eq(expected, 1e-7));
@@ -35,12 +35,12 @@ fn a_body_spun_about_its_middle_axis_flips_again_and_again_with_no_new_energy() 
     // The principal axes are not the body's own.
     let principal = Random::new(2).rotation().to_matrix();
     let tensor = principal * Mat3::from_diagonal(Vec3::new(1.0, 2.0, 2.8)) * principal.transpose();
-    let mut rig = alone(Body {
-        angular_velocity: principal * Vec3::new(0.3, 10.0, 0.0),
-        inertia: Inertia::from_tensor(&tensor.as_dmat3()).unwrap(),
-        gyroscopic: true,
-        ..weightless(1.0, Vec3::ONE)
-    });
+    let mut rig = alone(
+        weightless(1.0, Vec3::ONE)
+            .with_angular_velocity(principal * Vec3::new(0.3, 10.0, 0.0))
+            .with_inertia(Inertia::from_tensor(&tensor.as_dmat3()).unwrap())
+            .with_gyroscopic(true),
+    );
     let (before, momentum) = (energy(&rig.bodies[1]), rig.angular_momentum(1));
     let facing = |rig: &Rig| (rig.bodies[1].rotation * principal.y_axis).dot(momentum);
     // Landau and Lifshitz, section 37: 4 K / rate, where K tends to ln(4 / k').
@@ -61,11 +61,11 @@ fn a_body_spun_about_its_middle_axis_flips_again_and_again_with_no_new_energy() 
 #[test]
 fn a_needle_at_the_greatest_speed_gains_no_energy() {
     let angular_velocity = Vec3::new(700.0, 10.0, 5.0);
-    let mut rig = alone(Body {
-        angular_velocity,
-        gyroscopic: true,
-        ..weightless(1.0, [5.0, 0.1, 0.05])
-    });
+    let mut rig = alone(
+        weightless(1.0, [5.0, 0.1, 0.05])
+            .with_angular_velocity(angular_velocity)
+            .with_gyroscopic(true),
+    );
     let before = energy(&rig.bodies[1]);
     rig.run(600);
     assert!(energy(&rig.bodies[1]) < 1.02 * before);
@@ -74,19 +74,16 @@ fn a_needle_at_the_greatest_speed_gains_no_energy() {
 #[test]
 fn locked_axes_never_move_and_the_rest_move_as_a_flat_body_would() {
     let rotation = Random::new(3).rotation();
-    let body = Body {
-        rotation,
-        locks: Locks::PLANE_XY,
-        gyroscopic: true,
-        ..block(12.0, [1.0, 2.0, 3.0])
-    };
-    let mut rig = alone(Body {
-        torque: Vec3::splat(4.0),
-        velocity: Vec3::ONE,
-        angular_velocity: Vec3::X,
-        acceleration: Vec3::ONE,
-        ..body
-    });
+    let body = block(12.0, [1.0, 2.0, 3.0])
+        .with_rotation(rotation)
+        .with_locks(Locks::PLANE_XY)
+        .with_gyroscopic(true);
+    let mut rig = alone(
+        body.with_torque(Vec3::splat(4.0))
+            .with_velocity(Vec3::ONE)
+            .with_angular_velocity(Vec3::X)
+            .with_acceleration(Vec3::ONE),
+    );
     rig.run(60);
     let local = rotation.inverse() * Vec3::Z;
     let Body {
@@ -124,10 +121,7 @@ fn locked_boxes_stand_and_slide_to_a_stop_as_free_ones_do() {
         Locks::UPRIGHT,
         frozen,
     ] {
-        let mut rig = alone(Body {
-            locks,
-            ..block(3.0, Vec3::ONE)
-        });
+        let mut rig = alone(block(3.0, Vec3::ONE).with_locks(locks));
         rig.stand(1, GROUND, 0.25);
         rig.run(30);
         rig.bodies[1].velocity.x = 2.0;
@@ -138,13 +132,10 @@ fn locked_boxes_stand_and_slide_to_a_stop_as_free_ones_do() {
     }
 
     // One that can do nothing about its overlap is left alone.
-    let mut rig = alone(Body {
-        locks: Locks {
-            linear: [true; 3],
-            angular: [true; 3],
-        },
-        ..block(3.0, Vec3::ONE)
-    });
+    let mut rig = alone(block(3.0, Vec3::ONE).with_locks(Locks {
+        linear: [true; 3],
+        angular: [true; 3],
+    }));
     rig.stand(1, GROUND, 0.5);
     rig.contacts[0].points[0].separation = -0.1;
     rig.run(10);

@@ -7,15 +7,7 @@ use sinew_solver::{Body, ColorSet, Contact, Inertia, Link, Problem, Settings, So
 
 fn step(bodies: &[Body], links: &[Link], contacts: &mut [Contact]) -> Result<Solver, SolveError> {
     let mut solver = Solver::new();
-    let problem = Problem {
-        body_count: bodies.len(),
-        body: |index| bodies[index],
-        links,
-        contacts,
-        joint_links: &[],
-        joints: &[],
-        joint_states: &mut [],
-    };
+    let problem = Problem::new(bodies.len(), |index| bodies[index]).with_contacts(links, contacts);
     solver.step(
         problem,
         &Settings::default(),
@@ -29,14 +21,12 @@ fn step(bodies: &[Body], links: &[Link], contacts: &mut [Contact]) -> Result<Sol
 fn any_body(random: &mut Random) -> (Body, Mat3) {
     let (principal, rotation) = (random.rotation().to_matrix(), random.rotation());
     let tensor = principal * Mat3::from_diagonal(random.in_cube(1.0) + 1.5) * principal.transpose();
-    let body = Body {
-        velocity: random.in_cube(1.0),
-        angular_velocity: random.in_cube(1.0),
-        inverse_mass: random.range(0.2, 2.0),
-        rotation,
-        inertia: Inertia::from_tensor(&tensor.as_dmat3()).unwrap(),
-        ..Body::STILL
-    };
+    let body = Body::STILL
+        .with_velocity(random.in_cube(1.0))
+        .with_angular_velocity(random.in_cube(1.0))
+        .with_inverse_mass(random.range(0.2, 2.0))
+        .with_rotation(rotation)
+        .with_inertia(Inertia::from_tensor(&tensor.as_dmat3()).unwrap());
     (
         body,
         rotation.to_matrix() * tensor.inverse() * rotation.to_matrix().transpose(),
@@ -56,20 +46,12 @@ fn an_off_centre_hit_gives_the_textbook_impulse() {
         let (normal, arm_a, arm_b) = (random.direction(), random.in_cube(1.0), random.in_cube(1.0));
         a.velocity += normal * 15.0;
         let restitution = [0.0, 0.7][round % 2];
-        let mut contact = Contact {
-            normal,
-            offset: arm_a - arm_b,
-            restitution,
-            ..Contact::default()
-        };
+        let mut contact = Contact::default()
+            .with_normal(normal)
+            .with_offset(arm_a - arm_b)
+            .with_restitution(restitution);
         contact.points[0].anchor = arm_b;
-        let link = Link {
-            contact: 0,
-            bodies: [0, 1],
-            points: 1,
-            color: ColorSet::EMPTY.free_with(ColorSet::EMPTY),
-            surface_velocity: Vec3::ZERO,
-        };
+        let link = Link::new(0, [0, 1], 1, ColorSet::EMPTY.free_with(ColorSet::EMPTY));
         let solver = step(&[a, b], &[link], &mut [contact]).unwrap();
 
         let (lever_a, lever_b) = (arm_a.cross(normal), arm_b.cross(normal));
@@ -103,87 +85,26 @@ fn an_off_centre_hit_gives_the_textbook_impulse() {
 
 #[test]
 fn links_that_threads_could_not_share_are_refused() {
-    let dynamic = Body {
-        inverse_mass: 1.0,
-        ..Body::STILL
-    };
+    let dynamic = Body::STILL.with_inverse_mass(1.0);
     let bodies = [Body::STILL, dynamic, dynamic, dynamic];
     let (moving, anchored) = (
         ColorSet::EMPTY.free_with(ColorSet::EMPTY),
         ColorSet::EMPTY.free_anchored(),
     );
-    let good = Link {
-        contact: 0,
-        bodies: [1, 2],
-        points: 1,
-        color: moving,
-        surface_velocity: Vec3::ZERO,
-    };
-    let other = Link {
-        contact: 1,
-        bodies: [0, 3],
-        points: 4,
-        color: anchored,
-        surface_velocity: Vec3::ZERO,
-    };
-    let mut contacts = [Contact {
-        normal: Vec3::Y,
-        ..Contact::default()
-    }; 2];
+    let good = Link::new(0, [1, 2], 1, moving);
+    let other = Link::new(1, [0, 3], 4, anchored);
+    let mut contacts = [Contact::default().with_normal(Vec3::Y); 2];
     assert!(step(&bodies, &[good, other], &mut contacts).is_ok());
     for (bad, cause) in [
-        (
-            Link {
-                contact: 0,
-                ..other
-            },
-            "already linked",
-        ),
-        (
-            Link {
-                contact: 2,
-                ..other
-            },
-            "contact does not exist",
-        ),
-        (
-            Link {
-                bodies: [0, 4],
-                ..other
-            },
-            "body does not exist",
-        ),
-        (
-            Link {
-                bodies: [3, 3],
-                ..other
-            },
-            "itself",
-        ),
-        (
-            Link {
-                bodies: [1, 3],
-                ..other
-            },
-            "static",
-        ),
-        (
-            Link {
-                color: moving,
-                ..other
-            },
-            "static",
-        ),
-        (
-            Link {
-                bodies: [3, 2],
-                color: moving,
-                ..other
-            },
-            "that colour",
-        ),
-        (Link { points: 0, ..other }, "points"),
-        (Link { points: 5, ..other }, "points"),
+        (other.with_contact(0), "already linked"),
+        (other.with_contact(2), "contact does not exist"),
+        (other.with_bodies([0, 4]), "body does not exist"),
+        (other.with_bodies([3, 3]), "itself"),
+        (other.with_bodies([1, 3]), "static"),
+        (other.with_color(moving), "static"),
+        (other.with_bodies([3, 2]).with_color(moving), "that colour"),
+        (other.with_points(0), "points"),
+        (other.with_points(5), "points"),
     ] {
         let message = step(&bodies, &[good, bad], &mut contacts)
             .unwrap_err()

@@ -13,13 +13,7 @@ fn chains(lengths: &[usize]) -> Rig {
     let (mut rig, mut random) = (Rig::new(), Random::new(3));
     let mut ends = vec![GROUND; lengths.len()];
     for pair in ends.chunks_mut(3) {
-        let crane = rig.add(
-            Body {
-                velocity: random.in_cube(1.0),
-                ..Body::STILL
-            },
-            Vec3::ZERO,
-        );
+        let crane = rig.add(Body::STILL.with_velocity(random.in_cube(1.0)), Vec3::ZERO);
         pair.iter_mut().take(2).for_each(|end| *end = crane);
     }
     for link in 0..*lengths.iter().max().unwrap() {
@@ -28,10 +22,7 @@ fn chains(lengths: &[usize]) -> Rig {
             .zip(lengths)
             .filter(|(_, length)| link < **length)
         {
-            let cube = Body {
-                velocity: random.in_cube(2.0),
-                ..block(2.0, Vec3::ONE)
-            };
+            let cube = block(2.0, Vec3::ONE).with_velocity(random.in_cube(2.0));
             let cube = rig.add(cube, Vec3::X * (link + 1) as f32);
             rig.join(
                 [*end, cube],

@@ -30,14 +30,7 @@ fn pendulums_have_the_textbook_period() {
         (JointDef::distance(CENTERS, length), hung),
         (JointDef::rope(CENTERS, length), hung),
     ] {
-        let mut rig = Rig::with(
-            Body {
-                rotation: turn,
-                ..block(3.0, Vec3::ONE)
-            },
-            position,
-            &def,
-        );
+        let mut rig = Rig::with(block(3.0, Vec3::ONE).with_rotation(turn), position, &def);
         let expected = TAU * sqrt(inertia / (G * length)) * (1.0 + angle * angle / 16.0);
         assert_near(
             rig.period(|rig| rig.positions[1].x as f32),
@@ -97,10 +90,7 @@ fn a_motor_runs_at_its_speed_through_whole_turns_and_stalls_at_its_torque() {
     // It can hold half of the arm's weight, which is enough from 60 degrees below level.
     for (angle, direction) in [(-0.9, -1.0), (-1.2, 1.0)] {
         let rotation = Rotation::from_axis_angle(Vec3::Z, angle);
-        let body = Body {
-            rotation,
-            ..block(2.0, Vec3::splat(0.2))
-        };
+        let body = block(2.0, Vec3::splat(0.2)).with_rotation(rotation);
         let mut rig = Rig::with(body, rotation * Vec3::X, &arm().with_motor(10.0, G));
         let period = rig.period(|rig| direction * (rig.coordinates(0).twist + PI / 3.0));
         let stiffness = 2.0 * G * libm::sinf(PI / 3.0);
@@ -121,10 +111,7 @@ fn a_motor_runs_at_its_speed_through_whole_turns_and_stalls_at_its_torque() {
 #[test]
 fn friction_slows_a_ball_joint_at_a_steady_rate() {
     for axis in Vec3::AXES {
-        let body = Body {
-            angular_velocity: axis * 10.0,
-            ..block(6.0, Vec3::ONE)
-        };
+        let body = block(6.0, Vec3::ONE).with_angular_velocity(axis * 10.0);
         let mut rig = Rig::with(
             body,
             Vec3::ZERO,
@@ -188,10 +175,7 @@ fn a_motor_of_any_force_holds_a_load_at_either_limit_and_gives_way_from_outside_
 #[test]
 fn a_slow_motor_lifts_a_load_off_the_limit_that_it_has_sagged_past() {
     let lift = JointDef::slider(CENTERS, [Vec3::Y; 2]).with_limits(0.0, 1.0);
-    let heavy = Body {
-        acceleration: Vec3::Y * -20.0 * G,
-        ..block(20.0, Vec3::ONE)
-    };
+    let heavy = block(20.0, Vec3::ONE).with_acceleration(Vec3::Y * -20.0 * G);
     let mut rig = Rig::with(heavy, Vec3::ZERO, &lift);
     rig.run(30);
     assert!(rig.positions[1].y < -5e-4);
@@ -245,23 +229,13 @@ fn a_swing_stops_on_its_ellipse_and_a_twist_at_its_limit() {
     let def = JointDef::ball(CENTERS)
         .with_swing_cone(0.4, 2.0)
         .with_twist_limits(-0.3, 0.6);
-    let damped = Body {
-        angular_damping: 5.0,
-        ..weightless(6.0, Vec3::ONE)
-    };
+    let damped = weightless(6.0, Vec3::ONE).with_angular_damping(5.0);
     for (torque, twist, swing) in [
         (Vec3::X, 0.6, [0.0; 2]),
         (-Vec3::Y, 0.0, [-0.4, 0.0]),
         (Vec3::Z, 0.0, [0.0, 2.0]),
     ] {
-        let mut rig = Rig::with(
-            Body {
-                torque: torque * 20.0,
-                ..damped
-            },
-            Vec3::ZERO,
-            &def,
-        );
+        let mut rig = Rig::with(damped.with_torque(torque * 20.0), Vec3::ZERO, &def);
         rig.run(120);
         let at = rig.coordinates(0);
         assert!(
@@ -277,10 +251,7 @@ fn a_swing_stops_on_its_ellipse_and_a_twist_at_its_limit() {
     }
 
     let mut rig = Rig::with(
-        Body {
-            torque: Vec3::new(-8.0, 20.0, 5.0),
-            ..damped
-        },
+        damped.with_torque(Vec3::new(-8.0, 20.0, 5.0)),
         Vec3::ZERO,
         &def,
     );
@@ -363,14 +334,8 @@ fn joined_bodies_in_free_flight_keep_their_momentum() {
         JointDef::spring(anchors, 0.5, 1.0, 0.1),
     ] {
         let mut rig = Rig::new();
-        let spinning = Body {
-            angular_velocity: Vec3::new(1.0, 2.0, -1.0),
-            ..weightless(2.0, Vec3::ONE)
-        };
-        let flying = Body {
-            velocity: Vec3::new(0.0, 1.0, 0.5),
-            ..weightless(5.0, Vec3::ONE)
-        };
+        let spinning = weightless(2.0, Vec3::ONE).with_angular_velocity(Vec3::new(1.0, 2.0, -1.0));
+        let flying = weightless(5.0, Vec3::ONE).with_velocity(Vec3::new(0.0, 1.0, 0.5));
         let bodies = [rig.add(spinning, Vec3::ZERO), rig.add(flying, Vec3::X)];
         rig.join(bodies, &def);
         let angular = rig.angular_momentum(1) + rig.angular_momentum(2);
@@ -388,11 +353,9 @@ fn joined_bodies_in_free_flight_keep_their_momentum() {
 #[test]
 fn a_weight_that_is_whirled_fast_keeps_its_radius_and_its_speed() {
     for def in [arm(), JointDef::ball([Vec3::ZERO, -Vec3::X])] {
-        let body = Body {
-            velocity: Vec3::Y * 30.0,
-            angular_velocity: Vec3::Z * 30.0,
-            ..weightless(1.0, Vec3::splat(0.3))
-        };
+        let body = weightless(1.0, Vec3::splat(0.3))
+            .with_velocity(Vec3::Y * 30.0)
+            .with_angular_velocity(Vec3::Z * 30.0);
         let mut rig = Rig::with(body, Vec3::X, &def);
         rig.run(300);
         assert!(
@@ -409,12 +372,10 @@ fn a_fast_wheel_holds_its_axle_under_a_load_whichever_body_is_first() {
     // A lock is a spring of 0.28 times the rate of sub-steps, on the wheel's inertia about a diameter.
     let stiffness = libm::powf(TAU * 0.28 * 4.0 / STEP, 2.0) * 20.0 * (0.36 + 0.04) / 12.0;
     for load in [100.0, 3_000.0] {
-        let wheel = Body {
-            angular_velocity: Vec3::Z * 200.0,
-            torque: Vec3::X * load,
-            gyroscopic: true,
-            ..block(20.0, [0.6, 0.6, 0.2])
-        };
+        let wheel = block(20.0, [0.6, 0.6, 0.2])
+            .with_angular_velocity(Vec3::Z * 200.0)
+            .with_torque(Vec3::X * load)
+            .with_gyroscopic(true);
         for bodies in [[GROUND, 1], [1, GROUND]] {
             let mut rig = Rig::new();
             rig.add(wheel, Vec3::ZERO);
@@ -494,10 +455,7 @@ fn a_chain_that_is_wrenched_far_apart_settles_again() {
     ] {
         let mut rig = Rig::new();
         for link in 0..20 {
-            let body = Body {
-                gyroscopic: true,
-                ..block(1.0, [0.05, 0.5, 0.05])
-            };
+            let body = block(1.0, [0.05, 0.5, 0.05]).with_gyroscopic(true);
             let body = rig.add(body, end * -2.0 * (link + 1) as f32);
             rig.join([link, body], &def);
         }
@@ -514,11 +472,9 @@ fn a_chain_that_is_wrenched_far_apart_settles_again() {
 fn a_kinematic_body_carries_what_is_fixed_to_it_and_a_still_one_lends_its_rotation() {
     let mut rig = Rig::new();
     let carrier = rig.add(
-        Body {
-            velocity: Vec3::X,
-            angular_velocity: Vec3::Y * 2.0,
-            ..Body::STILL
-        },
+        Body::STILL
+            .with_velocity(Vec3::X)
+            .with_angular_velocity(Vec3::Y * 2.0),
         Vec3::ZERO,
     );
     let load = rig.add(block(5.0, Vec3::ONE), Vec3::Z);
@@ -547,10 +503,7 @@ fn a_kinematic_body_carries_what_is_fixed_to_it_and_a_still_one_lends_its_rotati
 fn a_hinge_swings_as_well_on_a_body_that_is_locked_to_its_plane() {
     let period = |locks| {
         let mut rig = Rig::with(
-            Body {
-                locks,
-                ..block(2.0, Vec3::splat(0.3))
-            },
+            block(2.0, Vec3::splat(0.3)).with_locks(locks),
             Vec3::X,
             &arm(),
         );

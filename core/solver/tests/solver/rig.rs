@@ -15,19 +15,16 @@ pub const GROUND: usize = 0;
 /// A box with these sides, under gravity.
 pub fn block(mass: f32, sides: impl Into<Vec3>) -> Body {
     let squares = sides.into().map(|side| side * side);
-    Body {
-        acceleration: Vec3::new(0.0, -G, 0.0),
-        inverse_mass: 1.0 / mass,
-        inertia: Inertia::from_diagonal((squares.element_sum() - squares) * (mass / 12.0)).unwrap(),
-        ..Body::STILL
-    }
+    Body::STILL
+        .with_acceleration(Vec3::new(0.0, -G, 0.0))
+        .with_inverse_mass(1.0 / mass)
+        .with_inertia(
+            Inertia::from_diagonal((squares.element_sum() - squares) * (mass / 12.0)).unwrap(),
+        )
 }
 
 pub fn weightless(mass: f32, sides: impl Into<Vec3>) -> Body {
-    Body {
-        acceleration: Vec3::ZERO,
-        ..block(mass, sides)
-    }
+    block(mass, sides).with_acceleration(Vec3::ZERO)
 }
 
 #[track_caller]
@@ -87,13 +84,11 @@ impl Rig {
         for body in bodies {
             self.colors[body].insert(color);
         }
-        self.joint_links.push(JointLink {
-            joint: self.joints.len() as u32,
-            bodies: bodies.map(|body| body as u32),
+        self.joint_links.push(JointLink::new(
+            self.joints.len() as u32,
+            bodies.map(|body| body as u32),
             color,
-            offset: Vec3::ZERO,
-            still_rotation: Rotation::IDENTITY,
-        });
+        ));
         let joint = Joint::new(def, [Vec3::ZERO; 2]);
         self.joints.push(joint);
         self.joint_states.push(joint.first_state());
@@ -102,11 +97,9 @@ impl Rig {
 
     /// Stands a unit cube on the ground or on another, by a contact that is never made again.
     pub fn stand(&mut self, body: usize, on: usize, friction: f32) {
-        let mut contact = Contact {
-            normal: Vec3::Y,
-            friction,
-            ..Contact::default()
-        };
+        let mut contact = Contact::default()
+            .with_normal(Vec3::Y)
+            .with_friction(friction);
         contact.offset = (self.positions[body] - self.positions[on]).as_vec3();
         for (point, [x, z]) in
             contact
@@ -117,17 +110,16 @@ impl Rig {
             point.anchor = Vec3::new(x, -0.5, z);
         }
         let empty = ColorSet::EMPTY;
-        self.links.push(Link {
-            contact: self.contacts.len() as u32,
-            bodies: [on as u32, body as u32],
-            points: 4,
-            color: if on == GROUND {
+        self.links.push(Link::new(
+            self.contacts.len() as u32,
+            [on as u32, body as u32],
+            4,
+            if on == GROUND {
                 empty.free_anchored()
             } else {
                 empty.free_with(empty)
             },
-            surface_velocity: Vec3::ZERO,
-        });
+        ));
         self.contacts.push(contact);
     }
 
@@ -155,15 +147,9 @@ impl Rig {
             link.offset = (b - a).as_vec3();
         }
         let bodies = &self.bodies;
-        let problem = Problem {
-            body_count: bodies.len(),
-            body: |index| bodies[index],
-            links: &self.links,
-            contacts: &mut self.contacts,
-            joint_links: &self.joint_links,
-            joints: &self.joints,
-            joint_states: &mut self.joint_states,
-        };
+        let problem = Problem::new(bodies.len(), |index| bodies[index])
+            .with_contacts(&self.links, &mut self.contacts)
+            .with_joints(&self.joint_links, &self.joints, &mut self.joint_states);
         self.solver
             .step(problem, &self.settings, seconds, &mut self.crew.team(jobs))
             .unwrap();

@@ -1,8 +1,8 @@
 //! Entities' bodies, characters and vehicles.
 
 use sinew_math::{Pose, Vec3};
-use sinew_physics::limits::{MAX_SPEED, MIN_STEP};
 use sinew_physics::{BodyId, BodyKind, CharacterInput, Filter, Material, Movement};
+use sinew_physics::{MAX_SPEED, MIN_STEP};
 
 use super::resting::Rest;
 use super::{Entity, Error, Parts, Physique, World};

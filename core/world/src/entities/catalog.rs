@@ -10,7 +10,7 @@ use sinew_math::Pose;
 
 use super::components::Stores;
 use super::storage::Column;
-use super::{Component, EntityDef, Error, MAX_KINDS, Mind, Setup, Template, World};
+use super::{Component, EntityDef, Error, MAX_KINDS, Mind, Template, World, WorldSettings};
 
 /// A part of a template in a [`Catalog`]: what an entity was made from, in a number that can be sent.
 #[derive(
@@ -88,7 +88,7 @@ impl Catalog {
             trees: self.trees.clone(),
             ..Self::default()
         };
-        World::new(Setup::default().with_catalog(names))
+        World::new(WorldSettings::default().with_catalog(names))
             .spawn_template(&template, Pose::IDENTITY)?;
         self.templates.push((name.into(), first as u16, template));
         Ok(())

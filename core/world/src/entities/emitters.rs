@@ -24,7 +24,7 @@ impl World {
         if !self.keeps(entity, Parts::SOUND)? {
             return Ok(());
         }
-        emitter.map(Emitter::check).transpose()?;
+        emitter.map(Emitter::validate).transpose()?;
         let (ledger, emitters) = (&mut self.state.ledger, &mut self.state.defs.emitters);
         ledger.cues.clear(entity.id);
         emitters.remove(entity.id);
@@ -79,7 +79,7 @@ impl World {
     ///
     /// If a number is out of range, or there are too many.
     pub fn add_sound_rule(&mut self, rule: Rule) -> Result<(), Error> {
-        rule.check()?;
+        rule.validate()?;
         let rules = &mut self.state.defs.rules;
         if rules.len() >= MAX_KINDS {
             return Err(Error::over("rules for emitters", MAX_KINDS));
@@ -119,7 +119,7 @@ impl World {
         if !self.keeps(entity, Parts::SOUND)? {
             return Ok(());
         }
-        Rule::stop("", "").with_fade(fade).check()?;
+        Rule::stop("", "").with_fade(fade).validate()?;
         let emitter = self
             .state
             .defs

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::string::String;
 
 use sinew_math::Pose;
-use sinew_state::{FileError, HandleError};
+use sinew_state::{FileError, HandleError, LimitError, RangeError};
 
 use super::Entity;
 use crate::placement::PlacementError;
@@ -44,9 +44,9 @@ pub enum Error {
     /// A position or an offset is NaN or too far, or a rotation is zero or not finite.
     #[error("a position or an offset is NaN or too far, or a rotation is zero or not finite")]
     Pose,
-    /// A step's length is out of range.
-    #[error("a step must be from 0.000001 to 1 s, and no longer than a fluid takes, not {0}")]
-    Seconds(f32),
+    /// A number is NaN, or out of its range.
+    #[error(transparent)]
+    Range(#[from] RangeError),
     /// Nothing has this name.
     #[error("there is no {what} named {name:?}")]
     Unknown {
@@ -63,14 +63,9 @@ pub enum Error {
         /// Its name.
         name: String,
     },
-    /// There would be too many of something.
-    #[error("there can be at most {limit} {what}")]
-    OverLimit {
-        /// Of what.
-        what: &'static str,
-        /// The most.
-        limit: usize,
-    },
+    /// A count is above its limit.
+    #[error(transparent)]
+    OverLimit(#[from] LimitError),
     /// Values that must go together do not.
     #[error("{0}")]
     Mismatch(&'static str),
@@ -93,7 +88,7 @@ pub enum Error {
     File(#[from] FileError),
     /// An id cannot be used.
     #[error(transparent)]
-    Id(#[from] HandleError),
+    Handle(#[from] HandleError),
     /// Physics refused it.
     #[error(transparent)]
     Physics(#[from] sinew_physics::Error),
@@ -102,7 +97,7 @@ pub enum Error {
     Behavior(#[from] sinew_behavior::Error),
     /// Navigation refused it.
     #[error(transparent)]
-    Navigation(#[from] sinew_nav::Error),
+    Nav(#[from] sinew_nav::Error),
     /// Audio refused it.
     #[error(transparent)]
     Audio(#[from] sinew_audio::Error),
@@ -119,7 +114,7 @@ pub enum Error {
 
 impl Error {
     pub(crate) const fn over(what: &'static str, limit: usize) -> Self {
-        Self::OverLimit { what, limit }
+        Self::OverLimit(LimitError::new(what, limit))
     }
 
     pub(crate) fn unknown(what: &'static str, name: &str) -> Self {

@@ -80,7 +80,7 @@ impl World {
         if !self.keeps(entity, Parts::FLUID)? {
             return Ok(());
         }
-        shape.map(Shape::check).transpose()?;
+        shape.map(Shape::validate).transpose()?;
         self.state.defs.obstacles.remove(entity.id);
         self.refresh(entity);
         self.state.ledger.twins.remove(entity.id);
@@ -103,7 +103,7 @@ impl World {
             .get(entity.id)
             .filter(|_| record.presence != Presence::Hidden);
         let mut solid = Solid::default().with_pose(record.pose);
-        solid.user = entity.to_bits();
+        solid.user_data = entity.to_bits();
         let wanted = shape.map(|shape| (shape, solid));
         let result =
             keep!(self.smoke, twins.smoke, wanted).and(keep!(self.matter, twins.matter, wanted));
@@ -124,7 +124,7 @@ impl World {
             }
             None => Solid::default(),
         };
-        (solid.pose, solid.user) = (record.pose, entity.to_bits());
+        (solid.pose, solid.user_data) = (record.pose, entity.to_bits());
         Ok(solid)
     }
 
@@ -166,7 +166,7 @@ impl World {
         }
         let mut place = 0;
         while let Some(&impulse) = self.matter.as_ref().and_then(|it| it.impulses().get(place)) {
-            let entity = Entity::from_bits(impulse.user);
+            let entity = Entity::from_bits(impulse.user_data);
             let is_own = self
                 .state
                 .ledger

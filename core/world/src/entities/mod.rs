@@ -21,7 +21,7 @@ mod players;
 mod poses;
 mod resting;
 mod saved;
-mod setup;
+mod settings;
 mod spawning;
 mod state;
 mod storage;
@@ -46,7 +46,7 @@ pub use error::{Error, MAX_DEPTH, MAX_ENTITIES, MAX_EVENTS, MAX_KINDS, MAX_OFFSE
 pub use minds::Mind;
 pub use news::{DropReason, Event, Notice};
 pub use poses::Presence;
-pub use setup::{Parts, Setup};
+pub use settings::{Parts, WorldSettings};
 pub use state::Snapshot;
 pub use template::{EntityDef, Physique, Template};
 pub use tick::Stage;
@@ -77,19 +77,19 @@ pub struct World {
 
 impl Default for World {
     fn default() -> Self {
-        Self::new(Setup::default())
+        Self::new(WorldSettings::default())
     }
 }
 
 impl World {
     /// An empty world.
-    pub fn new(setup: Setup) -> Self {
+    pub fn new(settings: WorldSettings) -> Self {
         let mut state = State {
-            stores: setup.catalog.stores.clone(),
-            catalog: setup.catalog,
+            stores: settings.catalog.stores.clone(),
+            catalog: settings.catalog,
             ..State::default()
         };
-        (state.ledger.parts, state.ledger.window) = (setup.parts, setup.window);
+        (state.ledger.parts, state.ledger.window) = (settings.parts, settings.window);
         Self {
             state,
             physics: sinew_physics::World::new(),
@@ -103,11 +103,11 @@ impl World {
     }
 
     /// What it was made with.
-    pub fn setup(&self) -> Setup {
+    pub fn settings(&self) -> WorldSettings {
         let State {
             catalog, ledger, ..
         } = &self.state;
-        Setup {
+        WorldSettings {
             catalog: catalog.clone(),
             window: ledger.window,
             parts: ledger.parts,

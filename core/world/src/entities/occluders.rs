@@ -45,7 +45,7 @@ impl World {
             },
         ) = (self.pose(entity)?, &mut self.state);
         let new = occluder
-            .map(|it| scene.add(&it.clone().moving().with_pose(placed(it, pose))))
+            .map(|it| scene.add(&it.clone().with_moving(true).with_pose(placed(it, pose))))
             .transpose()?;
         defs.occluders.remove(entity.id);
         if let Some(old) = ledger.shades.remove(entity.id) {
@@ -78,7 +78,7 @@ impl World {
                 .map_or(Ok(()), |id| scene.remove(id)),
             (Some(&id), _) => scene.set_pose(id, pose),
             (None, _) => scene
-                .add(&occluder.clone().moving().with_pose(pose))
+                .add(&occluder.clone().with_moving(true).with_pose(pose))
                 .map(|id| ledger.shades.set(entity.id, id)),
         };
         self.note(entity, result);

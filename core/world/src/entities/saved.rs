@@ -13,7 +13,7 @@ use sinew_nav::{Crowd, NavMesh, Occupants};
 use sinew_state::{FileFormat, SavedArena};
 
 use super::state::{Definitions, Ledger};
-use super::{Catalog, Error, Kind, MAX_ENTITIES, Setup, World};
+use super::{Catalog, Error, Kind, MAX_ENTITIES, World, WorldSettings};
 
 const FORMAT: FileFormat = FileFormat::new("world of entities", *b"SINEWALL", 1);
 
@@ -85,7 +85,7 @@ impl World {
     }
 
     /// Whether `bytes` begin as a saved world does.
-    pub fn is_saved(bytes: &[u8]) -> bool {
+    pub fn recognizes(bytes: &[u8]) -> bool {
         FORMAT.recognizes(bytes)
     }
 
@@ -97,7 +97,7 @@ impl World {
     /// If it is not such a file or is damaged, or the catalog lacks something that it uses.
     pub fn load(bytes: &[u8], catalog: impl Into<Arc<Catalog>>) -> Result<Self, Error> {
         let saved: Saved = FileFormat::decode(FORMAT.open(bytes)?.1)?;
-        let mut world = Self::new(Setup::default().with_catalog(catalog));
+        let mut world = Self::new(WorldSettings::default().with_catalog(catalog));
         world.physics = sinew_physics::World::load(&saved.physics)?;
         world.agents = Some(Agents::load(&saved.agents, &world.catalog().leaves)?);
         world.smoke = saved.smoke.as_deref().map(Smoke::load).transpose()?;

@@ -146,7 +146,7 @@ impl World {
         }
         if replaces {
             // What is replaced cannot be brought back, so the batch is tried first.
-            Self::new(self.setup()).create(batch, entities)?;
+            Self::new(self.settings()).create(batch, entities)?;
             entities
                 .iter()
                 .try_for_each(|it| self.holder(it.id).map_or(Ok(()), |old| self.despawn(old)))?;

@@ -1,7 +1,8 @@
 //! The order of a tick.
 
-use sinew_physics::limits::{MAX_STEP, MIN_STEP};
 use sinew_physics::{Hooks, Jobs, Party, Serial};
+use sinew_physics::{MAX_STEP, MIN_STEP};
+use sinew_state::RangeError;
 
 use super::{Entity, Error, Parts, World};
 
@@ -101,9 +102,16 @@ impl World {
             self.smoke().map(sinew_fluid::Smoke::longest_step),
             self.matter().map(sinew_fluid::Matter::longest_step),
         ];
-        let is_valid = (MIN_STEP..=MAX_STEP).contains(&seconds)
-            && longest.into_iter().flatten().all(|it| seconds <= it);
-        is_valid.then_some(()).ok_or(Error::Seconds(seconds))
+        let longest = longest
+            .into_iter()
+            .flatten()
+            .fold(MAX_STEP, sinew_math::min);
+        Ok(RangeError::check(
+            "the step's length",
+            seconds,
+            MIN_STEP,
+            longest,
+        )?)
     }
 
     fn take_physics_events(&mut self) {

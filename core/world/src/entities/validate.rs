@@ -70,7 +70,7 @@ impl World {
                 .all(is_offset),
             "an offset is out of range",
         )?;
-        let is_slow = |it: sinew_math::Vec3| it.length() <= 2.0 * sinew_physics::limits::MAX_SPEED;
+        let is_slow = |it: sinew_math::Vec3| it.length() <= 2.0 * sinew_physics::MAX_SPEED;
         require(
             ledger
                 .rests
@@ -92,9 +92,9 @@ impl World {
             defs.rules.keys().zip(0..).all(|(key, place)| key == place),
             "a rule is out of order",
         )?;
-        defs.emitters.iter().try_for_each(|it| it.1.check())?;
-        defs.rules.iter().try_for_each(|it| it.1.check())?;
-        Ok(ledger.placers.iter().try_for_each(|it| it.1.check())?)
+        defs.emitters.iter().try_for_each(|it| it.1.validate())?;
+        defs.rules.iter().try_for_each(|it| it.1.validate())?;
+        Ok(ledger.placers.iter().try_for_each(|it| it.1.validate())?)
     }
 
     fn validate_owners(&self) -> Result<(), Error> {
@@ -196,7 +196,11 @@ impl World {
             .walkers
             .iter()
             .filter_map(|(id, it)| Some((it.agent?, self.holder(id)?.to_bits())));
-        let agents = self.state.crowd.agents().map(|(id, it)| (id, it.def().tag));
+        let agents = self
+            .state
+            .crowd
+            .agents()
+            .map(|(id, it)| (id, it.def().user_data));
         require(
             walkers.collect::<BTreeSet<_>>() == agents.collect(),
             "an agent has no entity",
@@ -205,7 +209,11 @@ impl World {
             .standers
             .iter()
             .filter_map(|(id, it)| Some((it.occupant?, self.holder(id)?.to_bits())));
-        let occupants = self.state.occupants.iter().map(|(id, it)| (id, it.def.tag));
+        let occupants = self
+            .state
+            .occupants
+            .iter()
+            .map(|(id, it)| (id, it.def.user_data));
         require(
             standers.collect::<BTreeSet<_>>() == occupants.collect(),
             "a place on the grid has no entity",

@@ -37,7 +37,7 @@ impl World {
     }
 
     /// Has an entity walk the navmesh, or cease to. A character is steered, and any other entity is moved.
-    /// The description's `is_moved` and `tag` are the world's to set.
+    /// The description's `is_moved` and `user_data` are the world's to set.
     ///
     /// # Errors
     ///
@@ -46,7 +46,7 @@ impl World {
         if !self.keeps(entity, Parts::NAVIGATION)? {
             return Ok(());
         }
-        def.map(AgentDef::check).transpose()?;
+        def.map(AgentDef::validate).transpose()?;
         let old = self.state.ledger.walkers.remove(entity.id);
         if let Some(agent) = old.and_then(|it| it.agent) {
             self.state.crowd.remove(agent)?;
@@ -119,7 +119,7 @@ impl World {
             .goal
     }
 
-    /// The crowd that the agents are in. An agent's tag is its entity.
+    /// The crowd that the agents are in. An agent's user data is its entity.
     pub const fn crowd(&self) -> &Crowd {
         &self.state.crowd
     }
@@ -137,7 +137,7 @@ impl World {
         match (walker.agent, record.presence) {
             (Some(_), Presence::Simulated) => {}
             (None, Presence::Simulated) => {
-                let def = walker.def.with_tag(entity.to_bits());
+                let def = walker.def.with_user_data(entity.to_bits());
                 // With no navmesh near, it tries again in each step.
                 walker.agent = crowd.add(navmesh, &def, record.pose.position).ok();
                 if let Some((agent, goal)) = walker.agent.zip(walker.goal) {
@@ -184,7 +184,7 @@ impl World {
             };
             self.tell(
                 None,
-                Entity::from_bits(self.state.crowd.agent(agent)?.def().tag),
+                Entity::from_bits(self.state.crowd.agent(agent)?.def().user_data),
                 name,
             );
         }
@@ -217,7 +217,7 @@ impl World {
         };
         let agent = *crowd.agent(id)?;
         if agent.def().is_moved != is_moved {
-            crowd.set_def(id, &agent.def().with_moving(is_moved))?;
+            crowd.set_def(id, &agent.def().with_moved(is_moved))?;
         }
         if agent.position() != record.pose.position {
             crowd.set_position(navmesh, id, record.pose.position)?;
@@ -265,7 +265,7 @@ impl World {
     }
 
     /// Puts an entity on the grid where it is now, or takes it off. Its two positions are then kept in step,
-    /// whichever is set. The description's `tag` is the world's to set.
+    /// whichever is set. The description's `user_data` is the world's to set.
     ///
     /// # Errors
     ///
@@ -281,7 +281,7 @@ impl World {
             },
         ) = (self.pose(entity)?.position, &mut self.state);
         let new = def
-            .map(|def| occupants.add_in_world(def.with_tag(entity.to_bits()), position))
+            .map(|def| occupants.add_in_world(def.with_user_data(entity.to_bits()), position))
             .transpose()?;
         if let Some(old) = ledger.standers.remove(entity.id).and_then(|it| it.occupant) {
             occupants.remove(old)?;
@@ -335,7 +335,7 @@ impl World {
         let occupants = &self.state.occupants;
         occupants
             .at(cell)
-            .filter_map(|id| Some(Entity::from_bits(occupants.get(id).ok()?.def.tag)))
+            .filter_map(|id| Some(Entity::from_bits(occupants.get(id).ok()?.def.user_data)))
     }
 
     pub(super) fn refresh_stander(&mut self, entity: Entity, record: &Record) {
@@ -359,7 +359,7 @@ impl World {
                 occupants.set_world_position(id, position).map(drop)
             }
             None if is_alone => occupants
-                .add_in_world(stander.def.with_tag(entity.to_bits()), position)
+                .add_in_world(stander.def.with_user_data(entity.to_bits()), position)
                 .map(|id| stander.occupant = Some(id)),
             _ => Ok(()),
         };

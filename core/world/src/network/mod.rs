@@ -26,7 +26,7 @@ pub use rules::{Level, Rules, Sharing, spawn, spawn_from};
 pub use view::View;
 
 use crate::streaming::Streamer;
-use crate::{Cell, Entity, Error, Parts, Setup, Snapshot, Stage, World};
+use crate::{Cell, Entity, Error, Parts, Snapshot, Stage, World, WorldSettings};
 
 impl From<NetId> for Entity {
     fn from(id: NetId) -> Self {
@@ -198,7 +198,7 @@ impl<R: Rules> Simulation for Networked<R> {
         let Some(level) = self.build(bytes, R::PREDICTED) else {
             return false;
         };
-        let Setup { window, .. } = level.world.setup();
+        let WorldSettings { window, .. } = level.world.settings();
         (self.level, self.streamer) = (level, Streamer::new(window.unwrap_or_default()));
         (self.bytes, self.announced, self.is_resumed) = (bytes.into(), None, false);
         self.loads += 1;
@@ -209,9 +209,9 @@ impl<R: Rules> Simulation for Networked<R> {
     fn resume(&mut self, state: &[u8]) -> bool {
         let mut is_resumed = false;
         self.run(|_, world| {
-            let saved = World::load(state, world.setup().catalog)?;
-            if (saved.state.ledger.level, saved.setup().window)
-                != (world.state.ledger.level, world.setup().window)
+            let saved = World::load(state, world.settings().catalog)?;
+            if (saved.state.ledger.level, saved.settings().window)
+                != (world.state.ledger.level, world.settings().window)
             {
                 return Err(Error::Mismatch("the world was saved on another level"));
             }
@@ -247,7 +247,7 @@ impl<R: Rules> Simulation for Networked<R> {
             .for_each(|entity| step.despawn(entity.into()));
     }
 
-    fn snapshot(&self, snapshot: &mut Snapshot) {
+    fn snapshot_into(&self, snapshot: &mut Snapshot) {
         self.world().snapshot_into(snapshot);
     }
 

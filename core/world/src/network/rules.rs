@@ -167,7 +167,7 @@ fn spawn_by(
             .map(|()| entities),
         None if is_server => Err(Error::over(
             "entities on a server",
-            sinew_replicate::limits::MAX_ENTITIES as usize,
+            sinew_replicate::MAX_ENTITIES as usize,
         )),
         None => Ok(Vec::new()),
     }

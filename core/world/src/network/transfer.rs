@@ -155,7 +155,7 @@ pub(super) fn embody(
         .holder(entity.id)
         .map(|old| world.despawn(old))
         .transpose()?;
-    let (catalog, bare) = (world.setup().catalog, EntityDef::default());
+    let (catalog, bare) = (world.settings().catalog, EntityDef::default());
     let def = kind.map_or(Some(&bare), |kind| catalog.part(kind).map(|it| it.2));
     let def = def.ok_or(Error::Mismatch(
         "the server has a kind of entity that this catalog lacks",

@@ -10,6 +10,7 @@ struct Sequence(u32);
 
 /// What the server means by a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum PositionKind {
     /// Where the server has the player. The body eases toward it, and the leash is anchored there.
     /// It ends any placement, and is never acknowledged. A player with no body enters there.

@@ -11,6 +11,7 @@ pub const MAX_NOTICES: usize = 8;
 
 /// A change in whether, and where, the body should be shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Notice {
     /// The body is out of the scene while a placement waits for collision.
     Withdrawn,

@@ -35,7 +35,7 @@ struct Placement {
 
 /// One player's server positions. See the [module](super) for the rule and an example.
 ///
-/// A copy is a snapshot. Call [`check`](Self::check) on one that was loaded from a file.
+/// A copy is a snapshot. Call [`validate`](Self::validate) on one that was loaded from a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Placer {
     settings: PlacerSettings,
@@ -55,7 +55,7 @@ impl Placer {
     /// # Errors
     /// If a setting is out of range.
     pub fn new(settings: PlacerSettings) -> Result<Self, PlacementError> {
-        settings.check()?;
+        settings.validate()?;
         Ok(Self {
             settings,
             ..Self::default()
@@ -225,8 +225,8 @@ impl Placer {
     ///
     /// # Errors
     /// Names the setting that is out of range, or the part that is damaged.
-    pub fn check(&self) -> Result<(), PlacementError> {
-        self.settings.check()?;
+    pub fn validate(&self) -> Result<(), PlacementError> {
+        self.settings.validate()?;
         let placement = self.placement.is_none_or(
             |Placement {
                  position, stamp, ..

@@ -53,7 +53,7 @@ impl PlacerSettings {
     ///
     /// # Errors
     /// [`PlacementError::Setting`] names the first that is not.
-    pub fn check(&self) -> Result<(), PlacementError> {
+    pub fn validate(&self) -> Result<(), PlacementError> {
         let numbers = [
             ("report_interval", self.report_interval),
             ("easing_time", self.easing_time),

@@ -93,7 +93,7 @@ pub trait Rules {
     }
 
     /// See [`Simulation::snapshot`].
-    fn snapshot(&self, _snapshot: &mut Self::Snapshot) {}
+    fn snapshot_into(&self, _snapshot: &mut Self::Snapshot) {}
 
     /// See [`Simulation::restore`].
     fn restore(&mut self, _snapshot: &Self::Snapshot) {}
@@ -179,9 +179,9 @@ impl<R: Rules> Simulation for Physical<R> {
         self.note(result);
     }
 
-    fn snapshot(&self, snapshot: &mut Self::Snapshot) {
-        self.rules.snapshot(&mut snapshot.rules);
-        self.physics.snapshot(&mut snapshot.physics);
+    fn snapshot_into(&self, snapshot: &mut Self::Snapshot) {
+        self.rules.snapshot_into(&mut snapshot.rules);
+        self.physics.snapshot_into(&mut snapshot.physics);
     }
 
     fn restore(&mut self, snapshot: &Self::Snapshot) {

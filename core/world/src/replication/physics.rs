@@ -228,7 +228,7 @@ impl Physics {
         joined
     }
 
-    pub(super) fn snapshot(&self, snapshot: &mut Snapshot) {
+    pub(super) fn snapshot_into(&self, snapshot: &mut Snapshot) {
         self.world.snapshot_into(&mut snapshot.world);
         snapshot.bodies.clone_from(&self.bodies);
         snapshot.ties.clone_from(&self.ties);

@@ -1,7 +1,7 @@
 //! An entity's components out of the world, and the server's into it.
 
-use sinew_physics::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use sinew_physics::{BodyId, BodyKind, BodyState, World, math::clamp};
+use sinew_physics::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use sinew_replicate::{NetId, Role, StateReader, StateWriter};
 
 use super::physics::cast;

@@ -12,6 +12,7 @@ use super::{CellFault, CellKey, CellSource, Window};
 
 /// What has become of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Change {
     /// It has come.
     Arrived(CellKey),

@@ -2,6 +2,7 @@
 
 use sinew_nav::OccupantDef;
 use sinew_physics::{CharacterInput, Shape};
+use sinew_state::LimitError;
 use sinew_world::streaming::CellKey;
 use sinew_world::{
     Attachment, DropReason, Entity, EntityDef, Error, MAX_DEPTH, MAX_WAITING, Notice,
@@ -343,10 +344,10 @@ fn a_cycle_a_missing_socket_and_too_long_a_line_are_refused_and_change_nothing()
     ));
     assert!(matches!(
         world.attach(line[0], spare, "", HERE),
-        Err(Error::OverLimit {
+        Err(Error::OverLimit(LimitError {
             limit: MAX_DEPTH,
             ..
-        })
+        }))
     ));
     assert_eq!(
         world.attach(spare, line[0], "", Transform::at([f32::NAN; 3])),

@@ -12,7 +12,7 @@ use sinew_physics::{BodyDef, CharacterDef, CharacterInput, JointDef, Shape, Vehi
 use sinew_world::placement::{PlacerSettings, PositionKind};
 use sinew_world::streaming::{CellFault, CellKey, Window};
 use sinew_world::{Catalog, Cell, Component, DVec3, Entity, EntityDef, Error, Physique, Pose};
-use sinew_world::{Reference, Setup, Template, Transform, Vec3, World};
+use sinew_world::{Reference, Template, Transform, Vec3, World, WorldSettings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Age(pub u32);
@@ -90,7 +90,7 @@ fn cell(key: CellKey) -> Cell {
 /// It has every part, four cells, and a family.
 pub fn world() -> World {
     let mut world = World::new(
-        Setup::default()
+        WorldSettings::default()
             .with_catalog(CATALOG.clone())
             .with_window(Window::new(8.0, 1).unwrap()),
     );

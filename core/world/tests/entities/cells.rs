@@ -6,7 +6,9 @@ use std::task::Poll;
 use sinew_nav::{BakeSettings, Soup};
 use sinew_physics::{BodyDef, CharacterInput, Serial, Shape};
 use sinew_world::streaming::{CellFault, CellKey, CellSource, Streamer, Window};
-use sinew_world::{Atlas, Cell, DVec3, EntityDef, Notice, Pose, Presence, Setup, Vec3, World};
+use sinew_world::{
+    Atlas, Cell, DVec3, EntityDef, Notice, Pose, Presence, Vec3, World, WorldSettings,
+};
 
 use crate::{assert_near, at, cube, person, run};
 
@@ -47,7 +49,10 @@ impl Disk {
             broken: BTreeSet::new(),
             streamer: Streamer::new(window),
         };
-        (disk, World::new(Setup::default().with_window(window)))
+        (
+            disk,
+            World::new(WorldSettings::default().with_window(window)),
+        )
     }
 
     /// Gives the notices.

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use sinew_behavior::nodes::{action, forever, send_event, sequence, wait_for_event};
 use sinew_behavior::{Call, Leaf, Outcome, Status, Value};
-use sinew_world::{Catalog, Component, Entity, EntityDef, Error, Mind, Setup, World};
+use sinew_state::LimitError;
+use sinew_world::{Catalog, Component, Entity, EntityDef, Error, Mind, World, WorldSettings};
 
 use crate::{STEP, run};
 
@@ -71,7 +72,7 @@ fn world() -> World {
     catalog
         .add_tree("caller", sequence([wait_for_event("go"), ping]))
         .unwrap();
-    World::new(Setup::default().with_catalog(catalog))
+    World::new(WorldSettings::default().with_catalog(catalog))
 }
 
 fn spawn(world: &mut World, count: u32, tree: &str) -> Entity {
@@ -99,7 +100,7 @@ fn an_event_from_the_host_or_a_tree_is_heard_once_by_its_entity_alone() {
     );
     assert!(matches!(
         world.send(None, first, &"x".repeat(32)),
-        Err(Error::OverLimit { limit: 31, .. })
+        Err(Error::OverLimit(LimitError { limit: 31, .. }))
     ));
 }
 

@@ -38,7 +38,7 @@ fn a_link_that_does_not_snap_still_does_not_when_cloned_or_saved_in_mid_move() {
         let mut world = World::default();
         world.set_grid(GridFrame::new([0.0; 3], 2.0)).unwrap();
         let piece = world
-            .spawn(&EntityDef::default().with_occupant(OccupantDef::default().with_snapping(snaps)))
+            .spawn(&EntityDef::default().with_occupant(OccupantDef::default().with_snaps(snaps)))
             .unwrap();
         world.set_grid_position(piece, [1.75, 0.5]).unwrap();
         let clone = world.spawn(&world.describe(piece).unwrap()).unwrap();

@@ -11,8 +11,8 @@ use sinew_samples::multiplayer::Party;
 use sinew_world::network::{self, Level, Networked, Rules, View};
 use sinew_world::streaming::{CellFault, CellKey, Window};
 use sinew_world::{
-    Catalog, Cell, DVec3, Entity, EntityDef, Error, Pose, Presence, Setup, Template, Transform,
-    Vec3, World,
+    Catalog, Cell, DVec3, Entity, EntityDef, Error, Pose, Presence, Template, Transform, Vec3,
+    World, WorldSettings,
 };
 
 use crate::{HERE, assert_near, at, cube, person};
@@ -68,7 +68,7 @@ impl Rules for Scripted {
             };
         Some(
             Level::new(World::new(
-                Setup::default()
+                WorldSettings::default()
                     .with_catalog(catalog)
                     .with_window(Window::default()),
             ))

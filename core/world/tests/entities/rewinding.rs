@@ -162,7 +162,8 @@ fn a_file_opens_with_a_catalog_that_has_grown_and_names_what_another_lacks() {
         }
         catalog
     };
-    let mut world = World::new(sinew_world::Setup::default().with_catalog(catalog(&["rock"])));
+    let mut world =
+        World::new(sinew_world::WorldSettings::default().with_catalog(catalog(&["rock"])));
     let (rock, file) = (
         world.spawn_named("rock", Pose::IDENTITY).unwrap()[0],
         world.save().unwrap(),

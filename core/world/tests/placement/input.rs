@@ -62,7 +62,7 @@ fn a_copy_and_a_saved_placer_go_on_alike_from_mid_placement() {
     player.ticks(2);
     let loaded: Placer =
         postcard::from_bytes(&postcard::to_allocvec(&player.placer).unwrap()).unwrap();
-    assert_eq!(loaded.check(), Ok(()));
+    assert_eq!(loaded.validate(), Ok(()));
     let [copied, loaded] = [player.placer, loaded].map(|placer| Player {
         placer,
         host: player.host.clone(),
@@ -110,7 +110,7 @@ fn a_damaged_placer_fails_its_check_or_stays_sound() {
             let Ok(mut placer) = postcard::from_bytes::<Placer>(&bytes) else {
                 continue;
             };
-            if placer.check().is_err() {
+            if placer.validate().is_err() {
                 refused += 1;
                 continue;
             }
@@ -118,7 +118,7 @@ fn a_damaged_placer_fails_its_check_or_stays_sound() {
             let mut host = player.host.clone();
             placer.tick(TICK, &mut host).unwrap();
             assert!(host.body.unwrap().position.is_finite());
-            assert_eq!(placer.check(), Ok(()));
+            assert_eq!(placer.validate(), Ok(()));
         }
     }
     assert!(refused > 100 && passed > 100);

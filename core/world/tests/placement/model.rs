@@ -151,7 +151,7 @@ fn random_interleavings_follow_a_model_of_the_rule() {
             assert!(
                 placer.focus().is_none() || (placer.focus().map(x) == goal && !model.picked_up)
             );
-            assert_eq!(placer.check(), Ok(()), "seed {seed}");
+            assert_eq!(placer.validate(), Ok(()), "seed {seed}");
         }
         (player.host.held, player.host.declining) = (false, false);
         player.settle();

@@ -194,7 +194,7 @@ impl Score {
 
     /// The mixer's refusal of a command, with the nearest name if one is unknown.
     fn refusal(&self, index: usize, error: sinew_audio::Error) -> Error {
-        let sinew_audio::Error::Unknown { kind, name } = &error else {
+        let sinew_audio::Error::Unknown { what: kind, name } = &error else {
             return self.fault(index, error.into());
         };
         let Bank {
@@ -237,7 +237,7 @@ pub(super) fn read(load: &mut Load, path: &Path, bytes: &[u8]) -> Result<Score, 
             Ok((folder_of(path).into(), read_bank(&bytes)?))
         }),
         TextOr::Object(bank) => bank
-            .check()
+            .validate()
             .map(|()| (folder_of(path).into(), bank))
             .map_err(Cause::Audio),
     }

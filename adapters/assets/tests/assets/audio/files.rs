@@ -211,7 +211,7 @@ fn a_bank_is_read_from_json_or_binary_and_its_faults_are_named() {
     for bytes in [
         text.into(),
         crate::utf16(text, u16::to_le_bytes),
-        bank.to_bytes().unwrap(),
+        bank.save().unwrap(),
     ] {
         assert_eq!(load(&bytes).unwrap(), bank);
     }

@@ -173,7 +173,7 @@ impl<'a> Script<'a> {
         for report in reports {
             audio.handle_report(report);
         }
-        while let Some(notice) = audio.poll_notice() {
+        while let Some(notice) = audio.next_notice() {
             match notice {
                 Notice::Ended { voice, .. } => {
                     assert!(!self.ended.contains(&voice));
@@ -238,7 +238,7 @@ impl<'a> Script<'a> {
             _ => {
                 let file = audio.status().ok_or(Error::Ended)?.save().unwrap();
                 self.voices
-                    .extend(audio.restore(&file)?.voices.iter().map(|it| it.1));
+                    .extend(audio.load(&file)?.voices.iter().map(|it| it.1));
                 Ok(())
             }
         }

@@ -191,7 +191,7 @@ impl Heightfield {
     }
 
     /// A hash of all that it was made from, which is the same on every target.
-    pub fn content_hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
         hasher.write_f64s(&self.origin.to_array());
         hasher.write_f32s(&self.step.to_array());

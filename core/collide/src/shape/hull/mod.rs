@@ -142,7 +142,7 @@ impl ConvexHull {
     }
 
     /// A hash of its points and its scale, which is the same on every target.
-    pub fn content_hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
         hasher.write(self.table.hash);
         hasher.write_f32s(&self.scale.to_array());

@@ -38,12 +38,12 @@ impl Default for ClientConfig {
 }
 
 impl ClientConfig {
-    setters! {
-        with_version: version: u64,
-        with_link: link: LinkConfig,
-        with_resume_after: resume_after: Duration,
-        with_attempts: attempts: u32,
-        with_join_attempts: join_attempts: u32,
+    sinew_state::setters! {
+        with_version => version: u64,
+        with_link => link: LinkConfig,
+        with_resume_after => resume_after: Duration,
+        with_attempts => attempts: u32,
+        with_join_attempts => join_attempts: u32,
     }
 
     pub(super) fn check(&self) -> Result<(), ConfigError> {

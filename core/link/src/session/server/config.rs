@@ -44,13 +44,13 @@ impl Default for ServerConfig {
 }
 
 impl ServerConfig {
-    setters! {
-        with_protocol_id: protocol_id: u64,
-        with_version: version: u64,
-        with_max_peers: max_peers: usize,
-        with_grace: grace: Duration,
-        with_resume_tokens: resume_tokens: u32,
-        with_link: link: LinkConfig,
+    sinew_state::setters! {
+        with_protocol_id => protocol_id: u64,
+        with_version => version: u64,
+        with_max_peers => max_peers: usize,
+        with_grace => grace: Duration,
+        with_resume_tokens => resume_tokens: u32,
+        with_link => link: LinkConfig,
     }
 
     /// Sets `addresses`.

@@ -52,7 +52,7 @@ impl Default for Parts {
 /// What a [`World`](super::World) is made with.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Setup {
+pub struct WorldSettings {
     /// Its kinds of component, trees and templates.
     pub catalog: Arc<Catalog>,
     /// Its cells, if it is streamed. By default it is not, and no body waits for ground.
@@ -61,12 +61,12 @@ pub struct Setup {
     pub parts: Parts,
 }
 
-sinew_state::setters!(Setup {
+sinew_state::setters!(WorldSettings {
     with_window => window: Window,
     with_parts => parts: Parts,
 });
 
-impl Setup {
+impl WorldSettings {
     /// Sets [`catalog`](Self::catalog).
     #[must_use]
     pub fn with_catalog(mut self, catalog: impl Into<Arc<Catalog>>) -> Self {

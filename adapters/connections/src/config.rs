@@ -12,7 +12,7 @@ use crate::ListenError;
 /// token of its own.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Options {
+pub struct ListenConfig {
     /// How many connections there may be, pending ones included: 2,048 by default.
     pub max_connections: usize,
     /// How many of them may be pending: 256 by default. More are refused.
@@ -26,7 +26,7 @@ pub struct Options {
     pub runtime: Option<Handle>,
 }
 
-impl Default for Options {
+impl Default for ListenConfig {
     fn default() -> Self {
         Self {
             max_connections: 2_048,
@@ -38,7 +38,7 @@ impl Default for Options {
     }
 }
 
-impl Options {
+impl ListenConfig {
     /// Sets `max_connections`.
     #[must_use]
     pub const fn with_max_connections(mut self, count: usize) -> Self {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use sinew_state::RangeError;
+
 use crate::{Error, MAX_NODES, MAX_PLAYOUT};
 
 const MAX_EXPLORATION: u32 = 1000;
@@ -9,14 +11,14 @@ const MAX_EXPLORATION: u32 = 1000;
 /// How a [`TreeSearch`](crate::TreeSearch) is set up.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct SearchOptions {
+pub struct SearchSettings {
     pub(super) seed: u64,
     pub(super) exploration: f32,
     pub(super) max_nodes: u32,
     pub(super) max_playout: u32,
 }
 
-impl SearchOptions {
+impl SearchSettings {
     /// The seed of the playouts. The default is 0.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
@@ -50,19 +52,22 @@ impl SearchOptions {
 
     pub(super) fn check(&self) -> Result<(), Error> {
         for (name, value, least, most) in [
-            ("exploration", self.exploration.into(), 0, MAX_EXPLORATION),
+            (
+                "exploration",
+                self.exploration.into(),
+                0_u32,
+                MAX_EXPLORATION,
+            ),
             ("max_nodes", self.max_nodes.into(), 1, MAX_NODES),
             ("max_playout", self.max_playout.into(), 0, MAX_PLAYOUT),
         ] {
-            if !(f64::from(least)..=f64::from(most)).contains::<f64>(&value) {
-                return Err(Error::Option { name, least, most });
-            }
+            RangeError::check::<f64>(name, value, least.into(), most.into())?;
         }
         Ok(())
     }
 }
 
-impl Default for SearchOptions {
+impl Default for SearchSettings {
     fn default() -> Self {
         Self {
             seed: 0,

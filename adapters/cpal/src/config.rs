@@ -6,7 +6,7 @@ use crate::SampleFormat;
 /// given is required of every device.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Options {
+pub struct DeviceConfig {
     /// The id or the name of a [`Device`](crate::Device). Without one, it is the system's default.
     pub device: Option<String>,
     /// The device's frames a second. The mix is resampled if its own rate differs.
@@ -22,7 +22,7 @@ pub struct Options {
     pub waiting: bool,
 }
 
-impl Options {
+impl DeviceConfig {
     /// Sets `device`.
     #[must_use]
     pub fn with_device(mut self, device: impl Into<String>) -> Self {
