@@ -184,7 +184,7 @@ export abstract class AudioController extends Owned<RawAudio> {
   /** What has happened since the last call. */
   notices(): Notice[] {
     const notices = [];
-    for (let json; (json = this.raw.poll_notice()) !== undefined;) notices.push(JSON.parse(json) as Notice);
+    for (let json; (json = this.raw.next_notice()) !== undefined;) notices.push(JSON.parse(json) as Notice);
     return notices;
   }
 }

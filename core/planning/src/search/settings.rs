@@ -58,8 +58,8 @@ impl SearchSettings {
                 0_u32,
                 MAX_EXPLORATION,
             ),
-            ("max_nodes", self.max_nodes.into(), 1, MAX_NODES),
-            ("max_playout", self.max_playout.into(), 0, MAX_PLAYOUT),
+            ("`max_nodes`", self.max_nodes.into(), 1, MAX_NODES),
+            ("`max_playout`", self.max_playout.into(), 0, MAX_PLAYOUT),
         ] {
             RangeError::check::<f64>(name, value, least.into(), most.into())?;
         }
