@@ -9,12 +9,14 @@
 
 #![expect(clippy::missing_panics_doc, reason = "these are assertions")]
 
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::hash::{Hash, Hasher};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::StateHasher;
 
@@ -122,4 +124,47 @@ pub fn check_kept_bytes<T: Saved>(bytes: &[u8], expected: &T) {
     let (read, rest): (T, _) = postcard::take_from_bytes(bytes).expect("its bytes can be read");
     assert_eq!(read, *expected, "from bytes");
     assert!(rest.is_empty(), "bytes are left over");
+}
+
+/// JSON that a released version wrote: an object that has a list of values under each type's name.
+#[derive(Debug)]
+#[must_use]
+pub struct KeptValues(Map<String, Value>);
+
+impl KeptValues {
+    /// Reads the object.
+    #[track_caller]
+    pub fn new(text: &str) -> Self {
+        Self(serde_json::from_str(text).expect("it is an object"))
+    }
+
+    /// Each value under `name` reads as a `T` that writes all of it again. It may write new keys too.
+    #[track_caller]
+    pub fn check<T: Serialize + DeserializeOwned>(mut self, name: &str) -> Self {
+        let kept = self.0.remove(name).expect("values of this name are kept");
+        let read: Vec<T> = serde_json::from_str(&kept.to_string()).expect("they can be read");
+        // Through text, so that an `f32` has its own shortest digits.
+        let text = serde_json::to_string(&read).expect("they can be written");
+        let written = serde_json::from_str(&text).expect("it is JSON");
+        assert!(holds(&written, &kept), "{name}: {kept} came back as {text}");
+        self
+    }
+
+    /// No type was left unchecked.
+    #[track_caller]
+    pub fn finish(self) {
+        assert_eq!(self.0.keys().next(), None, "these were not checked");
+    }
+}
+
+fn holds(written: &Value, kept: &Value) -> bool {
+    match (written, kept) {
+        (Value::Object(written), Value::Object(kept)) => {
+            (kept.iter()).all(|(key, kept)| written.get(key).is_some_and(|it| holds(it, kept)))
+        }
+        (Value::Array(written), Value::Array(kept)) => {
+            written.len() == kept.len() && written.iter().zip(kept).all(|(a, b)| holds(a, b))
+        }
+        _ => written == kept,
+    }
 }

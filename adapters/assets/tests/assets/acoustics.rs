@@ -53,6 +53,19 @@ fn a_name_gets_what_is_listed_or_else_the_preset_that_is_a_word_of_it() {
 }
 
 #[test]
+fn kept_materials_load_whole() {
+    let materials = read(include_str!("kept/materials_v1.json")).unwrap();
+    let pane = Material::GENERIC
+        .with_absorption([0.1, 0.2, 0.3])
+        .with_scattering(0.5)
+        .with_transmission([0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1]);
+    assert_eq!(
+        ["rug", "pane", "other"].map(|name| materials.get(name)),
+        [Material::CARPET, pane, Material::TILE]
+    );
+}
+
+#[test]
 fn a_bad_material_is_named() {
     for (text, expected) in [
         (

@@ -1,5 +1,6 @@
 //! Grid maps, polygon meshes, scenarios and baked levels.
 
+use sinew_acoustics::{Lining, Material};
 use sinew_assets::{Baked, Loader, Map};
 use sinew_bvh::{BuildSettings, Tree, WideTree};
 use sinew_math::{Ray, Vec3};
@@ -157,4 +158,23 @@ fn a_baked_level_of_version_1_opens_whole_and_a_damaged_one_is_refused() {
         map(bytes).unwrap_err(),
         "a: the file is damaged: its checksum does not match"
     );
+}
+
+#[test]
+fn a_kept_baked_level_has_its_acoustic_materials_and_probes_that_fit_it() {
+    let Ok(Map::Baked(baked)) = map(include_bytes!("kept/acoustics_v1.baked")) else {
+        panic!()
+    };
+    let (lining, probes) = baked.acoustics.as_ref().unwrap();
+    assert_eq!(
+        *lining,
+        Lining::new([Material::WOOD, Material::GLASS], [1, 0])
+    );
+    assert_eq!(probes.cell_size(), 1.0);
+    assert!(probes.probes().len() > 0);
+    baked
+        .to_acoustic_scene()
+        .unwrap()
+        .room_at([904.0, 2.0, 4.0])
+        .unwrap();
 }

@@ -33,6 +33,15 @@ fn a_run_comes_back_with_its_names_and_order_and_a_bare_world_with_none() {
 }
 
 #[test]
+fn a_kept_run_of_version_1_opens_whole() {
+    let (kept, run) = (open(include_bytes!("kept/run_v1.bin")).unwrap(), run());
+    assert_eq!(
+        (kept.world.hash(), kept.bodies, kept.sample),
+        (run.world.hash(), run.bodies, run.sample)
+    );
+}
+
+#[test]
 fn a_run_that_is_cut_short_damaged_or_too_new_is_refused() {
     let bytes = run().save().unwrap();
     let changed = |at: usize| [&bytes[..at], &[bytes[at] + 1], &bytes[at + 1..]].concat();

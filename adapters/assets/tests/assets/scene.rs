@@ -204,3 +204,13 @@ fn rays_get_unit_directions_and_one_with_none_is_named() {
     let message = read("[0, 0, 0]").unwrap_err().to_string();
     assert_eq!(message, "r.json: [0].direction: a direction cannot be zero");
 }
+
+#[test]
+fn kept_rays_load_whole() {
+    let files: [(_, &[u8]); 1] = [("rays.json", include_bytes!("kept/rays_v1.json"))];
+    let rays = crate::loader(&files).rays("rays.json").unwrap();
+    let rays: Vec<_> = (rays.iter())
+        .map(|it| (it.origin.to_array(), it.direction.to_array()))
+        .collect();
+    assert_eq!(rays, [([100_000.25, 1.0, 0.0], [0.0, -1.0, 0.0])]);
+}

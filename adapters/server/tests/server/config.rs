@@ -29,6 +29,53 @@ fn the_manuals_example_loads_with_paths_from_its_own_folder() {
 }
 
 #[test]
+fn a_kept_file_with_every_key_loads_whole() {
+    use Protocol::{Quic, Udp, WebRtc, WebSocket};
+    let config = load(include_str!("kept/server_v1.toml")).unwrap();
+    let addresses = [Some(config.listen), config.public, config.http.listen];
+    assert_eq!(
+        addresses.map(|it| it.unwrap().to_string()),
+        ["::", "203.0.113.7", "127.0.0.1"]
+    );
+    let ports = &config.ports;
+    assert_eq!(
+        [
+            Some(config.port),
+            ports.http,
+            ports.quic,
+            ports.websocket,
+            ports.webrtc
+        ],
+        [9000, 1, 2, 3, 4].map(Some)
+    );
+    assert_eq!(config.transports, [Udp, Quic, WebRtc, WebSocket]);
+    assert_eq!(config.host.unwrap(), "game.example");
+    assert_eq!(config.websocket_url.unwrap(), "wss://game.example/play");
+    assert_eq!(config.http.origins, ["other.example"]);
+    assert_eq!((config.guests, config.max_players), (Some(true), 128));
+    assert_eq!(
+        [
+            config.drain_seconds,
+            config.save.every_seconds,
+            config.recording.max_megabytes
+        ],
+        [9, 30, 16]
+    );
+    let tls = config.tls.unwrap();
+    for (path, name) in [
+        (config.key, "server.key"),
+        (config.level, "level.glb"),
+        (config.http.files, "site"),
+        (Some(tls.certificate), "chain.pem"),
+        (Some(tls.key), "key.pem"),
+        (config.save.file, "world.save"),
+        (config.recording.folder, "recordings"),
+    ] {
+        assert!(path.unwrap().ends_with(name), "{name}");
+    }
+}
+
+#[test]
 fn a_file_as_notepad_saves_it_loads() {
     let config = load("\u{feff}# Ours\r\nport = 9\r\ntransports = [\"UDP\"]\r\n").unwrap();
     assert_eq!((config.port, config.transports), (9, vec![Protocol::Udp]));

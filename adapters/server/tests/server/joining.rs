@@ -4,8 +4,9 @@ use std::io::Write;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use sinew_link::{ClientState, Reason, TokenError};
+use sinew_link::{ClientState, Grant, Issuer, Reason, Secrets, TokenError};
 use sinew_server::{AnyDialer, Key, Mint, Remote, player_name, read_tokens};
+use sinew_udp::Clock;
 
 use crate::rig::{Rig, config};
 
@@ -50,6 +51,28 @@ fn without_guests_only_a_token_of_the_same_key_and_game_joins() {
         assert_eq!(tick.link.clients().collect::<Vec<_>>(), [3]);
         assert_eq!(player_name(&tick.link.peer(3).unwrap()), "Åsa");
     });
+}
+
+#[test]
+fn a_kept_key_admits_a_token_that_was_issued_from_its_bytes() {
+    // A temporary file is private, as a key must be.
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(include_bytes!("kept/server_v1.key"))
+        .unwrap();
+    let mut config = config();
+    config.key = Some(file.path().into());
+    let mut rig = Rig::new(&config);
+
+    // The protocol id of the game `toy`, which a backend that mints its own tokens has stored.
+    let secrets = Secrets::shared(std::array::from_fn(|at| at as u8), [1; 32]);
+    let address = rig.server.description().transports.udp.unwrap();
+    let token = Issuer::new(0x04f7_ffd5_a1de_7df8, secrets).issue(
+        Clock::new().now(),
+        &Grant::new(1),
+        &[address],
+    );
+    rig.dial(token.unwrap(), AnyDialer::udp());
+    rig.until(|rig| rig.state(0) == ClientState::Connected);
 }
 
 #[test]

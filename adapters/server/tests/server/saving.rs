@@ -36,6 +36,13 @@ fn a_world_goes_on_from_where_it_stopped_and_the_save_before_is_kept() {
 }
 
 #[test]
+fn a_kept_save_of_version_1_goes_on_from_its_age() {
+    let (_folder, path) = place();
+    fs::write(&path, include_bytes!("kept/world_v1.save")).unwrap();
+    assert_eq!(run(&path, 1), 12);
+}
+
+#[test]
 fn the_world_is_saved_as_it_runs() {
     let (_folder, path) = place();
     let mut config = saving_to(&path);

@@ -4,6 +4,7 @@ mod baking;
 mod budget;
 mod corners;
 mod garbage;
+mod kept_json;
 mod levels;
 mod media;
 mod occlusion;

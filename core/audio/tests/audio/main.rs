@@ -6,6 +6,7 @@ mod effects;
 mod emitters;
 mod files;
 mod garbage;
+mod kept_json;
 mod limits;
 mod reloading;
 mod remote;

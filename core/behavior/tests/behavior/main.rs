@@ -7,6 +7,7 @@ mod definitions;
 mod garbage;
 mod generated;
 mod hosts;
+mod kept_json;
 mod laws;
 mod reference;
 mod saving;

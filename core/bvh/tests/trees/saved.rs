@@ -43,6 +43,21 @@ fn a_saved_tree_answers_from_a_slice_at_any_alignment() {
 }
 
 #[test]
+fn kept_trees_of_version_1_hold_their_triangles_and_answer_queries() {
+    let mut random = Random::new(1);
+    let triangles = soup(&mut random, 40, 4.0, 1.5);
+    for bytes in [
+        &include_bytes!("kept/float_v1.bin")[..],
+        include_bytes!("kept/quantized_v1.bin"),
+    ] {
+        let tree = load(bytes).unwrap();
+        let held: Vec<_> = (0..).map_while(|index| tree.get(index)).collect();
+        assert_eq!(held, triangles);
+        Brute::new(&triangles).check(&tree, &mut random, 4.0);
+    }
+}
+
+#[test]
 fn the_saved_form_is_the_documented_one() {
     let floats = |values: &[f32]| values.iter().map(|value| value.to_bits()).collect();
     let row = |a: f32, b: f32, unused: f32| floats(&[[a, b].as_slice(), &[unused; 6]].concat());

@@ -3,6 +3,7 @@
 mod advection;
 mod colliders;
 mod effectors;
+mod kept_json;
 mod materials;
 mod particles;
 mod projection;

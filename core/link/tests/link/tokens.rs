@@ -1,8 +1,8 @@
 //! Tokens as bytes and as text.
 
-use sinew_link::{ConnectToken, Grant, Issuer, Secrets, TokenError};
+use sinew_link::{ConnectToken, Grant, Issuer, Secrets, ServerConfig, TokenError};
 
-use crate::rig::{KEY, START, ms};
+use crate::rig::{KEY, Rig, START, delay, ms};
 
 fn issuer() -> Issuer {
     Issuer::new(1, Secrets::shared(KEY, [1; 32]))
@@ -38,6 +38,16 @@ fn an_invitation_fits_a_chat_message_and_survives_being_wrapped() {
         "join me!".parse::<ConnectToken>().unwrap_err(),
         TokenError::Text
     );
+}
+
+#[test]
+fn a_kept_token_still_admits_its_client_with_its_user_data() {
+    let token: ConnectToken = include_str!("kept/token_v1.txt").parse().unwrap();
+    assert_eq!(token.lifetime(), ms(90_000));
+    let mut rig = Rig::new(ServerConfig::default().with_protocol_id(1), delay(5), 1);
+    rig.join_with(token);
+    rig.until(600, |rig| rig.server.peer(7).is_some());
+    assert_eq!(rig.server.peer(7).unwrap().user_data[..4], *b"Ada\0");
 }
 
 #[test]

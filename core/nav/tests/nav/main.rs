@@ -4,6 +4,7 @@ mod baking;
 mod crowds;
 mod curves;
 mod grids;
+mod kept_json;
 mod levels;
 mod meshes;
 mod occupants;

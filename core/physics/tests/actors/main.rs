@@ -2,6 +2,7 @@
 
 mod crowds;
 mod formats;
+mod kept_json;
 mod laws;
 mod platforms;
 mod pushing;

@@ -2,6 +2,7 @@
 
 mod auction;
 mod games;
+mod kept_json;
 mod rewinding;
 mod saved;
 mod search;

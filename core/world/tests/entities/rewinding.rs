@@ -151,6 +151,8 @@ fn a_kept_world_and_a_kept_template_open_whole() {
     let template = Template::load(include_bytes!("kept/template_v1.bin")).unwrap();
     let json = |template: &Template| serde_json::to_string(template).unwrap();
     assert_eq!(json(&template), json(CATALOG.template("family").unwrap()));
+    let typed = serde_json::from_str(include_str!("kept/template_v1.json")).unwrap();
+    assert_eq!(json(&typed), json(&template));
 }
 
 #[test]

@@ -64,6 +64,19 @@ fn assert_levels(commands: &Value, expected: [f32; 6]) {
     );
 }
 
+/// An unknown key is an error, so one that loads has lost none.
+#[test]
+fn a_kept_score_with_every_command_loads() {
+    let kept = include_bytes!("../kept/score_v1.json");
+    let score = Loader::new().score_from_bytes("s.json", kept).unwrap();
+    let config = score.config(RATE as u32).unwrap();
+    assert_eq!((config.seed, config.layout), (7, Layout::Binaural));
+    assert_eq!(
+        (score.seconds(), score.last_time(), score.endless_command()),
+        (Some(12.0), 10.0, None)
+    );
+}
+
 #[test]
 fn commands_land_on_their_frames_in_order_of_time() {
     let (output, is_over) =
