@@ -53,7 +53,7 @@ impl SearchSettings {
     pub(super) fn check(&self) -> Result<(), Error> {
         for (name, value, least, most) in [
             (
-                "exploration",
+                "`exploration`",
                 self.exploration.into(),
                 0_u32,
                 MAX_EXPLORATION,

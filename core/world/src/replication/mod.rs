@@ -92,7 +92,7 @@ pub trait Rules {
         Ok(())
     }
 
-    /// See [`Simulation::snapshot`].
+    /// See [`Simulation::snapshot_into`].
     fn snapshot_into(&self, _snapshot: &mut Self::Snapshot) {}
 
     /// See [`Simulation::restore`].
