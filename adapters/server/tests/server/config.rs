@@ -14,7 +14,7 @@ fn load(text: impl AsRef<[u8]>) -> Result<Config, String> {
 fn an_empty_file_is_a_server_on_loopback_for_guests() {
     let config = load("").unwrap();
     assert_eq!(config.address().to_string(), "127.0.0.1:7460");
-    assert!(config.allows_guests() && config.check().is_ok());
+    assert!(config.allows_guests() && config.validate().is_ok());
     assert!(!load("key = \"k\"").unwrap().allows_guests());
 }
 
@@ -26,6 +26,53 @@ fn the_manuals_example_loads_with_paths_from_its_own_folder() {
     let (key, save) = (config.key.unwrap(), config.save.file.unwrap());
     assert!(key.is_absolute() && key.ends_with("server.key") && key.parent() == save.parent());
     assert!(config.tls.unwrap().key.starts_with("/etc"));
+}
+
+#[test]
+fn a_kept_file_with_every_key_loads_whole() {
+    use Protocol::{Quic, Udp, WebRtc, WebSocket};
+    let config = load(include_str!("kept/server_v1.toml")).unwrap();
+    let addresses = [Some(config.listen), config.public, config.http.listen];
+    assert_eq!(
+        addresses.map(|it| it.unwrap().to_string()),
+        ["::", "203.0.113.7", "127.0.0.1"]
+    );
+    let ports = &config.ports;
+    assert_eq!(
+        [
+            Some(config.port),
+            ports.http,
+            ports.quic,
+            ports.websocket,
+            ports.webrtc
+        ],
+        [9000, 1, 2, 3, 4].map(Some)
+    );
+    assert_eq!(config.transports, [Udp, Quic, WebRtc, WebSocket]);
+    assert_eq!(config.host.unwrap(), "game.example");
+    assert_eq!(config.websocket_url.unwrap(), "wss://game.example/play");
+    assert_eq!(config.http.origins, ["other.example"]);
+    assert_eq!((config.guests, config.max_players), (Some(true), 128));
+    assert_eq!(
+        [
+            config.drain_seconds,
+            config.save.every_seconds,
+            config.recording.max_megabytes
+        ],
+        [9, 30, 16]
+    );
+    let tls = config.tls.unwrap();
+    for (path, name) in [
+        (config.key, "server.key"),
+        (config.level, "level.glb"),
+        (config.http.files, "site"),
+        (Some(tls.certificate), "chain.pem"),
+        (Some(tls.key), "key.pem"),
+        (config.save.file, "world.save"),
+        (config.recording.folder, "recordings"),
+    ] {
+        assert!(path.unwrap().ends_with(name), "{name}");
+    }
 }
 
 #[test]
@@ -89,10 +136,10 @@ fn a_server_that_others_can_reach_takes_guests_only_if_told_to() {
         "http.origins = [\"*\"]",
         "websocket_url = \"wss://game.example/\"",
     ] {
-        let error = load(line).unwrap().check().unwrap_err().to_string();
+        let error = load(line).unwrap().validate().unwrap_err().to_string();
         assert!(error.starts_with("nobody could join"), "{line}");
         let config = load(format!("{line}\nkey = \"k\"")).unwrap();
-        assert!(config.check().is_ok() && !load(line).unwrap().allows_guests());
+        assert!(config.validate().is_ok() && !load(line).unwrap().allows_guests());
         assert!(
             load(format!("{line}\nguests = true"))
                 .unwrap()
@@ -103,6 +150,6 @@ fn a_server_that_others_can_reach_takes_guests_only_if_told_to() {
 
 #[test]
 fn a_server_on_every_address_must_say_which_is_public() {
-    let error = load("listen = \"::\"\nguests = true").unwrap().check();
+    let error = load("listen = \"::\"\nguests = true").unwrap().validate();
     assert!(error.unwrap_err().to_string().contains("set `public`"));
 }

@@ -1,6 +1,6 @@
 //! Wide trees as bytes.
 
-use sinew_bvh::{AlignedBytes, BuildOptions, Flaw, LoadError, NodeFormat, Triangle, WideTree};
+use sinew_bvh::{AlignedBytes, BuildSettings, Flaw, LoadError, NodeFormat, Triangle, WideTree};
 use sinew_jobs::Serial;
 use sinew_math::{Aabb, Random, Ray, Vec3};
 
@@ -8,7 +8,7 @@ use crate::brute::Brute;
 use crate::scenes::{FORMATS, soup, unit_cube, wide};
 
 fn save(triangles: &[Triangle], format: NodeFormat) -> Vec<u8> {
-    let options = BuildOptions::default().with_leaf_size(2);
+    let options = BuildSettings::default().with_leaf_size(2);
     let tree = WideTree::build(triangles, &options.with_node_format(format), &Serial);
     tree.unwrap().as_bytes().to_vec()
 }
@@ -43,6 +43,21 @@ fn a_saved_tree_answers_from_a_slice_at_any_alignment() {
 }
 
 #[test]
+fn kept_trees_of_version_1_hold_their_triangles_and_answer_queries() {
+    let mut random = Random::new(1);
+    let triangles = soup(&mut random, 40, 4.0, 1.5);
+    for bytes in [
+        &include_bytes!("kept/float_v1.bin")[..],
+        include_bytes!("kept/quantized_v1.bin"),
+    ] {
+        let tree = load(bytes).unwrap();
+        let held: Vec<_> = (0..).map_while(|index| tree.get(index)).collect();
+        assert_eq!(held, triangles);
+        Brute::new(&triangles).check(&tree, &mut random, 4.0);
+    }
+}
+
+#[test]
 fn the_saved_form_is_the_documented_one() {
     let floats = |values: &[f32]| values.iter().map(|value| value.to_bits()).collect();
     let row = |a: f32, b: f32, unused: f32| floats(&[[a, b].as_slice(), &[unused; 6]].concat());
@@ -68,7 +83,7 @@ fn the_saved_form_is_the_documented_one() {
     expected.extend(words.concat().into_iter().flat_map(u32::to_le_bytes));
 
     let cubes = [unit_cube(3.0, 0.0, 0.0), unit_cube(0.0, 0.0, 0.0)];
-    let tree = WideTree::build(&cubes, &BuildOptions::default().with_leaf_size(1), &Serial);
+    let tree = WideTree::build(&cubes, &BuildSettings::default().with_leaf_size(1), &Serial);
     assert_eq!(tree.unwrap().as_bytes(), expected);
     let tree = WideTree::<Aabb, _>::from_bytes(expected).unwrap();
     assert_eq!([tree.get(0), tree.get(1)], cubes.map(Some));

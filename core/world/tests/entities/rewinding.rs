@@ -151,6 +151,8 @@ fn a_kept_world_and_a_kept_template_open_whole() {
     let template = Template::load(include_bytes!("kept/template_v1.bin")).unwrap();
     let json = |template: &Template| serde_json::to_string(template).unwrap();
     assert_eq!(json(&template), json(CATALOG.template("family").unwrap()));
+    let typed = serde_json::from_str(include_str!("kept/template_v1.json")).unwrap();
+    assert_eq!(json(&typed), json(&template));
 }
 
 #[test]
@@ -162,7 +164,8 @@ fn a_file_opens_with_a_catalog_that_has_grown_and_names_what_another_lacks() {
         }
         catalog
     };
-    let mut world = World::new(sinew_world::Setup::default().with_catalog(catalog(&["rock"])));
+    let mut world =
+        World::new(sinew_world::WorldSettings::default().with_catalog(catalog(&["rock"])));
     let (rock, file) = (
         world.spawn_named("rock", Pose::IDENTITY).unwrap()[0],
         world.save().unwrap(),
