@@ -67,7 +67,7 @@ macro_rules! unchanged {
     )+};
 }
 
-unchanged!(bool, u8, u32, i32, u64, usize, f32, f64);
+unchanged!(bool, u8, i8, u32, i32, u64, usize, f32, f64);
 
 impl<C: ToRust<T>, T: Copy, const N: usize> ToRust<[T; N]> for [C; N] {
     fn to_rust(&self) -> Result<[T; N]> {
@@ -76,6 +76,12 @@ impl<C: ToRust<T>, T: Copy, const N: usize> ToRust<[T; N]> for [C; N] {
             *value = raw.to_rust()?;
         }
         Ok(values)
+    }
+}
+
+impl<C: ToRust<T>, T> ToRust<Vec<T>> for [C] {
+    fn to_rust(&self) -> Result<Vec<T>> {
+        self.iter().map(ToRust::to_rust).collect()
     }
 }
 
