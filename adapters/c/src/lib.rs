@@ -54,7 +54,7 @@ mod prelude {
     pub(crate) use crate::boundary::convert::{choices, ids, mirror, report};
     pub(crate) use crate::boundary::jobs::{SinewJobs, host_jobs};
     pub(crate) use crate::boundary::objects::{create, destroy, objects, read, renew, write};
-    pub(crate) use crate::boundary::pointers::{Context, get, optional, slice, text};
+    pub(crate) use crate::boundary::pointers::{Context, get, needed, optional, slice, text};
     pub(crate) use crate::boundary::results::{draw, give, give_id, list, save};
     pub(crate) use crate::boundary::status::{Result, SinewStatus, fail, invalid, run};
     pub(crate) use crate::values::*;

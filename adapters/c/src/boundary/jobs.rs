@@ -32,9 +32,8 @@ pub(crate) fn host_jobs(jobs: *const SinewJobs) -> Result<HostJobs> {
     let jobs = optional(jobs)?.copied();
     if let Some(jobs) = &jobs {
         jobs.reserved.check::<SinewJobs>()?;
-        if jobs.threads > 1 && jobs.submit.is_none() {
-            let cause = "a SinewJobs with several threads has no `submit`";
-            return Err(fail(SinewStatus::SinewNullPointer, cause));
+        if jobs.threads > 1 {
+            needed(jobs.submit, "the jobs' `submit`")?;
         }
     }
     Ok(HostJobs(jobs))

@@ -31,6 +31,11 @@ fn null(name: &str) -> Failure {
     fail(SinewStatus::SinewNullPointer, message)
 }
 
+/// A callback that may not be left out.
+pub(crate) fn needed<F>(callback: Option<F>, name: &str) -> Result<F> {
+    callback.ok_or_else(|| null(name))
+}
+
 /// Refuses what cannot be `count` values.
 pub(crate) fn check<T>(pointer: *const T, count: usize) -> Result {
     let name = name_of::<T>;
