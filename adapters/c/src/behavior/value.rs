@@ -11,10 +11,24 @@ use crate::prelude::*;
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum SinewValueKind {
-/// Nothing is there. When asking for a value, it means whatever is.
-None, Bool, Integer, Number, Vector, Entity, Text,
+    /// Nothing is there. When asking for a value, it means whatever is.
+    None,
+    Bool,
+    Integer,
+    Number,
+    Vector,
+    Entity,
+    Text,
 }
-choices!(SinewValueKind { None, Bool, Integer, Number, Vector, Entity, Text });
+choices!(SinewValueKind {
+    None,
+    Bool,
+    Integer,
+    Number,
+    Vector,
+    Entity,
+    Text
+});
 
 /// Only the field that `kind` names counts. A text that is read holds until its blackboard's owner next changes.
 #[repr(C)]
@@ -32,18 +46,45 @@ pub struct SinewValue {
 
 impl SinewValue {
     fn blank(kind: SinewValueKind) -> Self {
-        Self { kind: MaybeUninit::new(kind), boolean: false, integer: 0, number: 0.0, vector: SinewDVec3::default(), entity: 0, text: SinewText::default(), reserved: Reserved::NEW }
+        Self {
+            kind: MaybeUninit::new(kind),
+            boolean: false,
+            integer: 0,
+            number: 0.0,
+            vector: SinewDVec3::default(),
+            entity: 0,
+            text: SinewText::default(),
+            reserved: Reserved::NEW,
+        }
     }
 
     fn new(value: Option<Value<'_>>) -> Self {
         use SinewValueKind as Kind;
         match value {
-            Some(Value::Bool(boolean)) => Self { boolean, ..Self::blank(Kind::Bool) },
-            Some(Value::Integer(integer)) => Self { integer, ..Self::blank(Kind::Integer) },
-            Some(Value::Number(number)) => Self { number, ..Self::blank(Kind::Number) },
-            Some(Value::Vector(vector)) => Self { vector: DVec3::from(vector).into(), ..Self::blank(Kind::Vector) },
-            Some(Value::Entity(entity)) => Self { entity, ..Self::blank(Kind::Entity) },
-            Some(Value::Text(Cow::Borrowed(text))) => Self { text: text.into(), ..Self::blank(Kind::Text) },
+            Some(Value::Bool(boolean)) => Self {
+                boolean,
+                ..Self::blank(Kind::Bool)
+            },
+            Some(Value::Integer(integer)) => Self {
+                integer,
+                ..Self::blank(Kind::Integer)
+            },
+            Some(Value::Number(number)) => Self {
+                number,
+                ..Self::blank(Kind::Number)
+            },
+            Some(Value::Vector(vector)) => Self {
+                vector: DVec3::from(vector).into(),
+                ..Self::blank(Kind::Vector)
+            },
+            Some(Value::Entity(entity)) => Self {
+                entity,
+                ..Self::blank(Kind::Entity)
+            },
+            Some(Value::Text(Cow::Borrowed(text))) => Self {
+                text: text.into(),
+                ..Self::blank(Kind::Text)
+            },
             _ => Self::blank(Kind::None),
         }
     }
@@ -58,7 +99,9 @@ impl SinewValue {
             SinewValueKind::Number => self.number.into(),
             SinewValueKind::Vector => DVec3::from(self.vector).into(),
             SinewValueKind::Entity => Value::Entity(self.entity),
-            SinewValueKind::Text => utf8(slice(self.text.bytes.cast(), self.text.size)?)?.to_owned().into(),
+            SinewValueKind::Text => utf8(slice(self.text.bytes.cast(), self.text.size)?)?
+                .to_owned()
+                .into(),
         })
     }
 }
@@ -87,20 +130,32 @@ impl<'a> Source<'a> for Option<Value<'a>> {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_bool_value(boolean: bool) -> SinewValue { SinewValue::new(Some(boolean.into())) }
+pub extern "C" fn sinew_bool_value(boolean: bool) -> SinewValue {
+    SinewValue::new(Some(boolean.into()))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_integer_value(integer: i64) -> SinewValue { SinewValue::new(Some(integer.into())) }
+pub extern "C" fn sinew_integer_value(integer: i64) -> SinewValue {
+    SinewValue::new(Some(integer.into()))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_number_value(number: f64) -> SinewValue { SinewValue::new(Some(number.into())) }
+pub extern "C" fn sinew_number_value(number: f64) -> SinewValue {
+    SinewValue::new(Some(number.into()))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_vector_value(vector: SinewDVec3) -> SinewValue { SinewValue::new(Some(DVec3::from(vector).into())) }
+pub extern "C" fn sinew_vector_value(vector: SinewDVec3) -> SinewValue {
+    SinewValue::new(Some(DVec3::from(vector).into()))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_entity_value(entity: u64) -> SinewValue { SinewValue::new(Some(Value::Entity(entity))) }
+pub extern "C" fn sinew_entity_value(entity: u64) -> SinewValue {
+    SinewValue::new(Some(Value::Entity(entity)))
+}
 
 /// It points to the text, which must outlive the calls that are given it. NULL or bad UTF-8 gives no value.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_text_value(string: *const c_char) -> SinewValue { SinewValue::new(text(string).ok().map(Value::from)) }
+pub extern "C" fn sinew_text_value(string: *const c_char) -> SinewValue {
+    SinewValue::new(text(string).ok().map(Value::from))
+}

@@ -47,7 +47,9 @@ impl<const N: usize> Reserved for [u32; N] {
             return Ok(());
         }
         let name = name_of::<T>();
-        Err(invalid(format_args!("`reserved` in a {name} must be zeros")))
+        Err(invalid(format_args!(
+            "`reserved` in a {name} must be zeros"
+        )))
     }
 }
 

@@ -42,7 +42,10 @@ pub(crate) fn check<T>(pointer: *const T, count: usize) -> Result {
     if pointer.is_null() {
         Err(null(name()))
     } else if !pointer.is_aligned() {
-        Err(invalid(format_args!("a pointer to {} is misaligned", name())))
+        Err(invalid(format_args!(
+            "a pointer to {} is misaligned",
+            name()
+        )))
     } else if count.saturating_mul(size_of::<T>()) > isize::MAX.cast_unsigned() {
         Err(invalid(format_args!("no array has {count} of {}", name())))
     } else {

@@ -1,6 +1,9 @@
 //! A box of air that carries scalar fields.
 
-use sinew_fluid::{Advection, Effect, Effector, EffectorId, Field, FieldId, Smoke, SmokeSettings, SmokeSnapshot, Wall};
+use sinew_fluid::{
+    Advection, Effect, Effector, EffectorId, Field, FieldId, Smoke, SmokeSettings, SmokeSnapshot,
+    Wall,
+};
 use sinew_math::Vec3;
 
 use super::solid::{SinewSolidDef, SinewSolidId};
@@ -23,18 +26,24 @@ ids!(SinewEffectorId: EffectorId);
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum SinewWallKind {
-FreeSlip, NoSlip,
-/// It drags the air along it, and blows or sucks across it.
-Moving,
-/// The air leaves freely, and clean air comes in with the wind.
-Open,
+    FreeSlip,
+    NoSlip,
+    /// It drags the air along it, and blows or sucks across it.
+    Moving,
+    /// The air leaves freely, and clean air comes in with the wind.
+    Open,
 }
-choices!(SinewWallKind { FreeSlip, NoSlip, Moving, Open });
+choices!(SinewWallKind {
+    FreeSlip,
+    NoSlip,
+    Moving,
+    Open
+});
 
 #[repr(C)]
 pub struct SinewWall {
     pub kind: MaybeUninit<SinewWallKind>,
-/// That of a moving one.
+    /// That of a moving one.
     pub velocity: SinewVec3,
 }
 
@@ -57,43 +66,46 @@ impl ToC<SinewWall> for Wall {
             Self::Open => (SinewWallKind::Open, Vec3::ZERO),
             _ => (SinewWallKind::FreeSlip, Vec3::ZERO),
         };
-        SinewWall { kind: MaybeUninit::new(kind), velocity: velocity.into() }
+        SinewWall {
+            kind: MaybeUninit::new(kind),
+            velocity: velocity.into(),
+        }
     }
 }
 
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum SinewAdvection {
-MacCormack,
-/// It is faster, and smears.
-SemiLagrangian,
+    MacCormack,
+    /// It is faster, and smears.
+    SemiLagrangian,
 }
 choices!(SinewAdvection: Advection { MacCormack, SemiLagrangian });
 
 #[repr(C)]
 pub struct SinewSmokeConfig {
-/// 32 along each axis, of 0.1 m.
+    /// 32 along each axis, of 0.1 m.
     pub cells: [u32; 3],
     pub cell_size: f32,
-/// The grid's least corner.
+    /// The grid's least corner.
     pub origin: SinewDVec3,
-/// Toward -X, +X, -Y, +Y, -Z and +Z.
+    /// Toward -X, +X, -Y, +Y, -Z and +Z.
     pub walls: [SinewWall; 6],
-/// The velocity of the air outside.
+    /// The velocity of the air outside.
     pub wind: SinewVec3,
     pub advection: MaybeUninit<SinewAdvection>,
-/// In m²/s.
+    /// In m²/s.
     pub viscosity: f32,
-/// The rate at which the velocity falls back to the wind.
+    /// The rate at which the velocity falls back to the wind.
     pub dissipation: f32,
-/// The rate at which eddies are spun back up. Try 3.
+    /// The rate at which eddies are spun back up. Try 3.
     pub vorticity_confinement: f32,
-/// Where the pressure solver stops: 0.0001, or 200 iterations.
+    /// Where the pressure solver stops: 0.0001, or 200 iterations.
     pub tolerance: f32,
     pub max_iterations: u32,
-/// The cells that the flow may cross in a sub-step: 4.
+    /// The cells that the flow may cross in a sub-step: 4.
     pub max_travel: f32,
-/// 100 m/s.
+    /// 100 m/s.
     pub max_speed: f32,
     pub reserved: [u64; 8],
 }
@@ -105,9 +117,9 @@ mirror!(SinewSmokeConfig: SmokeSettings {
 /// A number that the air carries.
 #[repr(C)]
 pub struct SinewSmokeField {
-/// The acceleration of air that holds one unit: up for heat, and down for soot.
+    /// The acceleration of air that holds one unit: up for heat, and down for soot.
     pub buoyancy: SinewVec3,
-/// The rate at which it fades.
+    /// The rate at which it fades.
     pub dissipation: f32,
     pub reserved: [u32; 4],
 }
@@ -116,18 +128,24 @@ mirror!(SinewSmokeField: Field { buoyancy, dissipation });
 #[repr(u32)]
 #[derive(Clone, Copy)]
 pub enum SinewEffectKind {
-/// Adds `strength` units a second to `field`.
-Emitter,
-/// Draws the air toward `velocity`, at the rate `strength`.
-Wind,
-/// Adds `velocity` in the next step, and is then removed.
-Impulse,
-/// Spins the air about its own Y axis, with the acceleration `strength`.
-Vortex,
-/// Pulls the air that holds `field`, with the acceleration `strength` for each unit.
-Attractor,
+    /// Adds `strength` units a second to `field`.
+    Emitter,
+    /// Draws the air toward `velocity`, at the rate `strength`.
+    Wind,
+    /// Adds `velocity` in the next step, and is then removed.
+    Impulse,
+    /// Spins the air about its own Y axis, with the acceleration `strength`.
+    Vortex,
+    /// Pulls the air that holds `field`, with the acceleration `strength` for each unit.
+    Attractor,
 }
-choices!(SinewEffectKind { Emitter, Wind, Impulse, Vortex, Attractor });
+choices!(SinewEffectKind {
+    Emitter,
+    Wind,
+    Impulse,
+    Vortex,
+    Attractor
+});
 
 /// What is done to the air within a shape.
 #[repr(C)]
@@ -137,7 +155,7 @@ pub struct SinewEffectorDef {
     pub strength: f32,
     pub velocity: SinewVec3,
     pub pose: SinewPose,
-/// How far inside the shape it reaches its full strength.
+    /// How far inside the shape it reaches its full strength.
     pub falloff: f32,
     pub reserved: [u64; 8],
 }
@@ -147,13 +165,26 @@ impl SinewEffectorDef {
         self.reserved.check::<Self>()?;
         let (velocity, strength) = (self.velocity.into(), self.strength);
         let effect = match SinewEffectKind::check(self.kind)? {
-            SinewEffectKind::Emitter => Effect::Emitter { field: field_id(smoke, self.field)?, rate: strength },
-            SinewEffectKind::Wind => Effect::Wind { velocity, grip: strength },
+            SinewEffectKind::Emitter => Effect::Emitter {
+                field: field_id(smoke, self.field)?,
+                rate: strength,
+            },
+            SinewEffectKind::Wind => Effect::Wind {
+                velocity,
+                grip: strength,
+            },
             SinewEffectKind::Impulse => Effect::Impulse { velocity },
-            SinewEffectKind::Vortex => Effect::Vortex { acceleration: strength },
-            SinewEffectKind::Attractor => Effect::Attractor { field: field_id(smoke, self.field)?, acceleration: strength },
+            SinewEffectKind::Vortex => Effect::Vortex {
+                acceleration: strength,
+            },
+            SinewEffectKind::Attractor => Effect::Attractor {
+                field: field_id(smoke, self.field)?,
+                acceleration: strength,
+            },
         };
-        Ok(Effector::new(effect, self.pose.position).with_pose(self.pose.into()).with_falloff(self.falloff))
+        Ok(Effector::new(effect, self.pose.position)
+            .with_pose(self.pose.into())
+            .with_falloff(self.falloff))
     }
 }
 
@@ -163,106 +194,258 @@ fn field_id(smoke: &Smoke, index: u32) -> Result<FieldId> {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_smoke_config() -> SinewSmokeConfig { SmokeSettings::default().to_c() }
+pub extern "C" fn sinew_default_smoke_config() -> SinewSmokeConfig {
+    SmokeSettings::default().to_c()
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_effector_def() -> SinewEffectorDef { SinewEffectorDef { kind: MaybeUninit::new(SinewEffectKind::Emitter), field: 0, strength: 1.0, velocity: SinewVec3::default(), pose: sinew_pose_at(0.0, 0.0, 0.0), falloff: 0.0, reserved: FRESH } }
+pub extern "C" fn sinew_default_effector_def() -> SinewEffectorDef {
+    SinewEffectorDef {
+        kind: MaybeUninit::new(SinewEffectKind::Emitter),
+        field: 0,
+        strength: 1.0,
+        velocity: SinewVec3::default(),
+        pose: sinew_pose_at(0.0, 0.0, 0.0),
+        falloff: 0.0,
+        reserved: FRESH,
+    }
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_create(config: *const SinewSmokeConfig, smoke: *mut *mut SinewSmoke) -> SinewStatus { create(smoke, || Ok(Smoke::new(get(config)?.to_rust()?)?)) }
+pub extern "C" fn sinew_smoke_create(
+    config: *const SinewSmokeConfig,
+    smoke: *mut *mut SinewSmoke,
+) -> SinewStatus {
+    create(smoke, || Ok(Smoke::new(get(config)?.to_rust()?)?))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_destroy(smoke: *mut SinewSmoke) -> SinewStatus { destroy(smoke) }
+pub extern "C" fn sinew_smoke_destroy(smoke: *mut SinewSmoke) -> SinewStatus {
+    destroy(smoke)
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_hash(smoke: *const SinewSmoke, hash: *mut u64) -> SinewStatus { give(hash, || Ok(read(smoke)?.hash())) }
+pub extern "C" fn sinew_smoke_hash(smoke: *const SinewSmoke, hash: *mut u64) -> SinewStatus {
+    give(hash, || Ok(read(smoke)?.hash()))
+}
 
 /// Overwrites `*snapshot`, or makes it if it is NULL.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_snapshot(smoke: *const SinewSmoke, snapshot: *mut *mut SinewSmokeSnapshot) -> SinewStatus { renew((smoke, snapshot), Smoke::snapshot, Smoke::snapshot_into) }
+pub extern "C" fn sinew_smoke_snapshot(
+    smoke: *const SinewSmoke,
+    snapshot: *mut *mut SinewSmokeSnapshot,
+) -> SinewStatus {
+    renew((smoke, snapshot), Smoke::snapshot, Smoke::snapshot_into)
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_restore(smoke: *mut SinewSmoke, snapshot: *const SinewSmokeSnapshot) -> SinewStatus { run(|| { write(smoke)?.restore(&*read(snapshot)?); Ok(()) }) }
+pub extern "C" fn sinew_smoke_restore(
+    smoke: *mut SinewSmoke,
+    snapshot: *const SinewSmokeSnapshot,
+) -> SinewStatus {
+    run(|| {
+        write(smoke)?.restore(&*read(snapshot)?);
+        Ok(())
+    })
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_snapshot_destroy(snapshot: *mut SinewSmokeSnapshot) -> SinewStatus { destroy(snapshot) }
+pub extern "C" fn sinew_smoke_snapshot_destroy(snapshot: *mut SinewSmokeSnapshot) -> SinewStatus {
+    destroy(snapshot)
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_save(smoke: *const SinewSmoke, bytes: *mut u8, capacity: usize, count: *mut usize) -> SinewStatus { save((bytes, capacity, count), || Ok(read(smoke)?.save()?)) }
+pub extern "C" fn sinew_smoke_save(
+    smoke: *const SinewSmoke,
+    bytes: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
+    save((bytes, capacity, count), || Ok(read(smoke)?.save()?))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_load(bytes: *const u8, size: usize, smoke: *mut *mut SinewSmoke) -> SinewStatus { create(smoke, || Ok(Smoke::load(slice(bytes, size)?)?)) }
+pub extern "C" fn sinew_smoke_load(
+    bytes: *const u8,
+    size: usize,
+    smoke: *mut *mut SinewSmoke,
+) -> SinewStatus {
+    create(smoke, || Ok(Smoke::load(slice(bytes, size)?)?))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_draw(smoke: *const SinewSmoke, lines: *mut SinewLine, capacity: usize, count: *mut usize) -> SinewStatus { draw(smoke, (lines, capacity, count)) }
+pub extern "C" fn sinew_smoke_draw(
+    smoke: *const SinewSmoke,
+    lines: *mut SinewLine,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
+    draw(smoke, (lines, capacity, count))
+}
 
 /// Its origin is where `sinew_smoke_follow` has taken it.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_config(smoke: *const SinewSmoke, config: *mut SinewSmokeConfig) -> SinewStatus { give(config, || Ok(read(smoke)?.settings().to_c())) }
+pub extern "C" fn sinew_smoke_config(
+    smoke: *const SinewSmoke,
+    config: *mut SinewSmokeConfig,
+) -> SinewStatus {
+    give(config, || Ok(read(smoke)?.settings().to_c()))
+}
 
 /// Changes the walls, the wind or how it is solved, and not the grid.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_set_config(smoke: *mut SinewSmoke, config: *const SinewSmokeConfig) -> SinewStatus { run(|| Ok(write(smoke)?.set_settings(get(config)?.to_rust()?)?)) }
+pub extern "C" fn sinew_smoke_set_config(
+    smoke: *mut SinewSmoke,
+    config: *const SinewSmokeConfig,
+) -> SinewStatus {
+    run(|| Ok(write(smoke)?.set_settings(get(config)?.to_rust()?)?))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_step(smoke: *mut SinewSmoke, seconds: f32, jobs: *const SinewJobs) -> SinewStatus { run(|| Ok(write(smoke)?.step_with(seconds, &host_jobs(jobs)?)?)) }
+pub extern "C" fn sinew_smoke_step(
+    smoke: *mut SinewSmoke,
+    seconds: f32,
+    jobs: *const SinewJobs,
+) -> SinewStatus {
+    run(|| Ok(write(smoke)?.step_with(seconds, &host_jobs(jobs)?)?))
+}
 
 /// Scrolls the grid until a position is at its middle. The smoke stays where it is in the world.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_follow(smoke: *mut SinewSmoke, position: SinewDVec3) -> SinewStatus { run(|| Ok(write(smoke)?.follow(position).map(drop)?)) }
+pub extern "C" fn sinew_smoke_follow(smoke: *mut SinewSmoke, position: SinewDVec3) -> SinewStatus {
+    run(|| Ok(write(smoke)?.follow(position).map(drop)?))
+}
 
 /// Fields are numbered from 0, as they are added.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_add_field(smoke: *mut SinewSmoke, def: *const SinewSmokeField, field: *mut u32) -> SinewStatus { give_id(field, || Ok(write(smoke)?.add_field(get(def)?.to_rust()?)?.index())) }
+pub extern "C" fn sinew_smoke_add_field(
+    smoke: *mut SinewSmoke,
+    def: *const SinewSmokeField,
+    field: *mut u32,
+) -> SinewStatus {
+    give_id(field, || {
+        Ok(write(smoke)?.add_field(get(def)?.to_rust()?)?.index())
+    })
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_set_field(smoke: *mut SinewSmoke, field: u32, def: *const SinewSmokeField) -> SinewStatus { run(|| {
-    let mut smoke = write(smoke)?;
-    let field = field_id(&smoke, field)?;
-    Ok(smoke.set_field(field, get(def)?.to_rust()?)?)
-}) }
+pub extern "C" fn sinew_smoke_set_field(
+    smoke: *mut SinewSmoke,
+    field: u32,
+    def: *const SinewSmokeField,
+) -> SinewStatus {
+    run(|| {
+        let mut smoke = write(smoke)?;
+        let field = field_id(&smoke, field)?;
+        Ok(smoke.set_field(field, get(def)?.to_rust()?)?)
+    })
+}
 
 /// A field in every cell, for a 3D texture. X changes fastest, and then Y.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_cells(smoke: *const SinewSmoke, field: u32, values: *mut f32, capacity: usize, count: *mut usize) -> SinewStatus { list((values, capacity, count), |list| {
-    let smoke = read(smoke)?;
-    smoke.cells(field_id(&smoke, field)?)?.rows().for_each(|row| list.copy(row));
-    Ok(())
-}) }
+pub extern "C" fn sinew_smoke_cells(
+    smoke: *const SinewSmoke,
+    field: u32,
+    values: *mut f32,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
+    list((values, capacity, count), |list| {
+        let smoke = read(smoke)?;
+        smoke
+            .cells(field_id(&smoke, field)?)?
+            .rows()
+            .for_each(|row| list.copy(row));
+        Ok(())
+    })
+}
 
 /// Outside the grid, it is zero.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_value_at(smoke: *const SinewSmoke, field: u32, position: SinewDVec3, value: *mut f32) -> SinewStatus { give(value, || {
-    let smoke = read(smoke)?;
-    Ok(smoke.value_at(field_id(&smoke, field)?, position)?)
-}) }
+pub extern "C" fn sinew_smoke_value_at(
+    smoke: *const SinewSmoke,
+    field: u32,
+    position: SinewDVec3,
+    value: *mut f32,
+) -> SinewStatus {
+    give(value, || {
+        let smoke = read(smoke)?;
+        Ok(smoke.value_at(field_id(&smoke, field)?, position)?)
+    })
+}
 
 /// Outside the grid, it is the wind.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_velocity_at(smoke: *const SinewSmoke, position: SinewDVec3, velocity: *mut SinewVec3) -> SinewStatus { give(velocity, || Ok(read(smoke)?.velocity_at(position)?.into())) }
+pub extern "C" fn sinew_smoke_velocity_at(
+    smoke: *const SinewSmoke,
+    position: SinewDVec3,
+    velocity: *mut SinewVec3,
+) -> SinewStatus {
+    give(velocity, || Ok(read(smoke)?.velocity_at(position)?.into()))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_add_effector(smoke: *mut SinewSmoke, shape: *const SinewShape, def: *const SinewEffectorDef, effector: *mut SinewEffectorId) -> SinewStatus { give_id(effector, || {
-    let mut smoke = write(smoke)?;
-    let def = get(def)?.effector(&smoke)?;
-    Ok(smoke.add_effector(&get(shape)?.fluid()?, def)?.to_c())
-}) }
+pub extern "C" fn sinew_smoke_add_effector(
+    smoke: *mut SinewSmoke,
+    shape: *const SinewShape,
+    def: *const SinewEffectorDef,
+    effector: *mut SinewEffectorId,
+) -> SinewStatus {
+    give_id(effector, || {
+        let mut smoke = write(smoke)?;
+        let def = get(def)?.effector(&smoke)?;
+        Ok(smoke.add_effector(&get(shape)?.fluid()?, def)?.to_c())
+    })
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_set_effector(smoke: *mut SinewSmoke, effector: SinewEffectorId, def: *const SinewEffectorDef) -> SinewStatus { run(|| {
-    let mut smoke = write(smoke)?;
-    let def = get(def)?.effector(&smoke)?;
-    Ok(smoke.set_effector(effector.id(), def)?)
-}) }
+pub extern "C" fn sinew_smoke_set_effector(
+    smoke: *mut SinewSmoke,
+    effector: SinewEffectorId,
+    def: *const SinewEffectorDef,
+) -> SinewStatus {
+    run(|| {
+        let mut smoke = write(smoke)?;
+        let def = get(def)?.effector(&smoke)?;
+        Ok(smoke.set_effector(effector.id(), def)?)
+    })
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_remove_effector(smoke: *mut SinewSmoke, effector: SinewEffectorId) -> SinewStatus { run(|| Ok(write(smoke)?.remove_effector(effector.id())?)) }
+pub extern "C" fn sinew_smoke_remove_effector(
+    smoke: *mut SinewSmoke,
+    effector: SinewEffectorId,
+) -> SinewStatus {
+    run(|| Ok(write(smoke)?.remove_effector(effector.id())?))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_add_solid(smoke: *mut SinewSmoke, shape: *const SinewShape, def: *const SinewSolidDef, solid: *mut SinewSolidId) -> SinewStatus { give_id(solid, || Ok(write(smoke)?.add_solid(&get(shape)?.fluid()?, get(def)?.to_rust()?)?.to_c())) }
+pub extern "C" fn sinew_smoke_add_solid(
+    smoke: *mut SinewSmoke,
+    shape: *const SinewShape,
+    def: *const SinewSolidDef,
+    solid: *mut SinewSolidId,
+) -> SinewStatus {
+    give_id(solid, || {
+        Ok(write(smoke)?
+            .add_solid(&get(shape)?.fluid()?, get(def)?.to_rust()?)?
+            .to_c())
+    })
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_set_solid(smoke: *mut SinewSmoke, solid: SinewSolidId, def: *const SinewSolidDef) -> SinewStatus { run(|| Ok(write(smoke)?.set_solid(solid.id(), get(def)?.to_rust()?)?)) }
+pub extern "C" fn sinew_smoke_set_solid(
+    smoke: *mut SinewSmoke,
+    solid: SinewSolidId,
+    def: *const SinewSolidDef,
+) -> SinewStatus {
+    run(|| Ok(write(smoke)?.set_solid(solid.id(), get(def)?.to_rust()?)?))
+}
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_remove_solid(smoke: *mut SinewSmoke, solid: SinewSolidId) -> SinewStatus { run(|| Ok(write(smoke)?.remove_solid(solid.id())?)) }
+pub extern "C" fn sinew_smoke_remove_solid(
+    smoke: *mut SinewSmoke,
+    solid: SinewSolidId,
+) -> SinewStatus {
+    run(|| Ok(write(smoke)?.remove_solid(solid.id())?))
+}

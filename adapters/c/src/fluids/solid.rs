@@ -17,11 +17,11 @@ pub struct SinewSolidDef {
     pub pose: SinewPose,
     pub velocity: SinewVec3,
     pub angular_velocity: SinewVec3,
-/// Against matter: 0.5.
+    /// Against matter: 0.5.
     pub friction: f32,
-/// Unless this is zero, it falls and gives way to matter within a step. Smoke ignores it.
+    /// Unless this is zero, it falls and gives way to matter within a step. Smoke ignores it.
     pub mass: f32,
-/// Of inertia, about its own axes.
+    /// Of inertia, about its own axes.
     pub moments: SinewVec3,
     pub user_data: u64,
     pub reserved: [u64; 8],
@@ -43,9 +43,20 @@ impl ToRust<Solid> for SinewSolidDef {
 
 impl ToC<SinewSolidDef> for Solid {
     fn to_c(&self) -> SinewSolidDef {
-        SinewSolidDef { pose: self.pose.into(), velocity: self.velocity.into(), angular_velocity: self.angular_velocity.into(), friction: self.friction, mass: self.mass.map_or(0.0, |it| it.kilograms), moments: self.mass.map(|it| it.moments).to_c(), user_data: self.user, reserved: FRESH }
+        SinewSolidDef {
+            pose: self.pose.into(),
+            velocity: self.velocity.into(),
+            angular_velocity: self.angular_velocity.into(),
+            friction: self.friction,
+            mass: self.mass.map_or(0.0, |it| it.kilograms),
+            moments: self.mass.map(|it| it.moments).to_c(),
+            user_data: self.user,
+            reserved: FRESH,
+        }
     }
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_solid_def() -> SinewSolidDef { Solid::default().to_c() }
+pub extern "C" fn sinew_default_solid_def() -> SinewSolidDef {
+    Solid::default().to_c()
+}

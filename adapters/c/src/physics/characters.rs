@@ -259,7 +259,9 @@ pub extern "C" fn sinew_character_state(
     character: SinewBodyId,
     state: *mut SinewCharacterState,
 ) -> SinewStatus {
-    give(state, || Ok(read(world)?.character_state(character.id())?.to_c()))
+    give(state, || {
+        Ok(read(world)?.character_state(character.id())?.to_c())
+    })
 }
 
 /// Corrects a character to a server's state, after `sinew_body_set_state`.

@@ -1,6 +1,8 @@
 //! What happened in the last step, and what touches now.
 
-use sinew_physics::{BrokenJoint, Bump, ColliderView, ContactEvent, ContactPoint, Events, Party, SensorEvent};
+use sinew_physics::{
+    BrokenJoint, Bump, ColliderView, ContactEvent, ContactPoint, Events, Party, SensorEvent,
+};
 
 use super::bodies::SinewBodyId;
 use super::colliders::{SinewColliderId, SinewMaterial};
@@ -112,7 +114,9 @@ pub struct SinewContactPoint {
 }
 
 /// The points, and how many count.
-pub(super) fn points(given: impl ExactSizeIterator<Item = ContactPoint>) -> ([SinewContactPoint; 4], u32) {
+pub(super) fn points(
+    given: impl ExactSizeIterator<Item = ContactPoint>,
+) -> ([SinewContactPoint; 4], u32) {
     let (mut points, count) = ([SinewContactPoint::default(); 4], given.len());
     for (point, given) in points.iter_mut().zip(given) {
         *point = SinewContactPoint {
@@ -138,7 +142,11 @@ pub struct SinewContact {
     pub reserved: [u32; 5],
 }
 
-fn events<T: ToC<C>, C>(world: *const SinewWorld, buffer: Buffer<C>, pick: fn(&Events) -> &[T]) -> SinewStatus {
+fn events<T: ToC<C>, C>(
+    world: *const SinewWorld,
+    buffer: Buffer<C>,
+    pick: fn(&Events) -> &[T],
+) -> SinewStatus {
     list(buffer, |list| {
         list.extend(pick(read(world)?.events()).iter().map(ToC::to_c));
         Ok(())
@@ -148,7 +156,12 @@ fn events<T: ToC<C>, C>(world: *const SinewWorld, buffer: Buffer<C>, pick: fn(&E
 /// The bodies that were awake in the last step, and where they are: what a renderer needs. Like the other
 /// events, they are in the order of their ids. After a restore there are none, and any body may have moved.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_moved(world: *const SinewWorld, items: *mut SinewMoveEvent, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_moved(
+    world: *const SinewWorld,
+    items: *mut SinewMoveEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     list((items, capacity, count), |list| {
         let world = read(world)?;
         let moved = world.events().moved().iter();
@@ -166,59 +179,110 @@ pub extern "C" fn sinew_events_moved(world: *const SinewWorld, items: *mut Sinew
 
 /// The colliders that began to touch. Each pair later ends once.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_begun(world: *const SinewWorld, items: *mut SinewContactEvent, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_begun(
+    world: *const SinewWorld,
+    items: *mut SinewContactEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::begun)
 }
 
 /// Those that had begun, and are now about 2 cm apart, or removed.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_ended(world: *const SinewWorld, items: *mut SinewPartingEvent, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_ended(
+    world: *const SinewWorld,
+    items: *mut SinewPartingEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::ended)
 }
 
 /// Those that met faster than `hit_speed`, even if they already touched elsewhere.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_hits(world: *const SinewWorld, items: *mut SinewContactEvent, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_hits(
+    world: *const SinewWorld,
+    items: *mut SinewContactEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::hits)
 }
 
 /// What came to overlap a sensor.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_entered(world: *const SinewWorld, items: *mut SinewSensorEvent, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_entered(
+    world: *const SinewWorld,
+    items: *mut SinewSensorEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::entered)
 }
 
 /// What had entered, and no longer overlaps, or is removed.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_left(world: *const SinewWorld, items: *mut SinewSensorEvent, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_left(
+    world: *const SinewWorld,
+    items: *mut SinewSensorEvent,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::left)
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_slept(world: *const SinewWorld, items: *mut SinewBodyId, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_slept(
+    world: *const SinewWorld,
+    items: *mut SinewBodyId,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::slept)
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_woke(world: *const SinewWorld, items: *mut SinewBodyId, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_woke(
+    world: *const SinewWorld,
+    items: *mut SinewBodyId,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::woke)
 }
 
 /// The joints that broke, and were removed.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_broken(world: *const SinewWorld, items: *mut SinewBrokenJoint, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_broken(
+    world: *const SinewWorld,
+    items: *mut SinewBrokenJoint,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::broken)
 }
 
 /// What characters landed on, ran into or were struck by.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_events_bumps(world: *const SinewWorld, items: *mut SinewBump, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_events_bumps(
+    world: *const SinewWorld,
+    items: *mut SinewBump,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     events(world, (items, capacity, count), Events::bumps)
 }
 
 /// What a body touches, as the last step left it, in no set order.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_body_contacts(world: *const SinewWorld, body: SinewBodyId, contacts: *mut SinewContact, capacity: usize, count: *mut usize) -> SinewStatus {
+pub extern "C" fn sinew_body_contacts(
+    world: *const SinewWorld,
+    body: SinewBodyId,
+    contacts: *mut SinewContact,
+    capacity: usize,
+    count: *mut usize,
+) -> SinewStatus {
     list((contacts, capacity, count), |list| {
         for contact in read(world)?.contacts_of(body.id())? {
             let (points, point_count) = points(contact.points());

@@ -46,7 +46,8 @@ pub struct SinewHooks {
 impl Hooks for Context<SinewHooks> {
     fn filter_pair(&self, first: ColliderView<'_>, second: ColliderView<'_>) -> bool {
         let hooks = self.get();
-        (hooks.filter_pair).is_none_or(|filter| filter(hooks.context, &first.to_c(), &second.to_c()))
+        (hooks.filter_pair)
+            .is_none_or(|filter| filter(hooks.context, &first.to_c(), &second.to_c()))
     }
 
     fn edit_contact(&self, contact: &mut ContactEdit<'_>) {

@@ -55,7 +55,11 @@ impl ToRust<Axis> for SinewJointAxis {
             SinewFreedom::Locked => Axis::LOCKED,
             SinewFreedom::Limited => Axis::limited(self.min, self.max),
         };
-        let spring = Spring::new(self.spring_target, self.spring_hertz, self.spring_damping_ratio);
+        let spring = Spring::new(
+            self.spring_target,
+            self.spring_hertz,
+            self.spring_damping_ratio,
+        );
         axis.spring = self.has_spring.then_some(spring);
         axis.motor = (self.has_motor).then_some(Motor::new(self.motor_speed, self.motor_max_force));
         Ok(axis)
@@ -69,7 +73,10 @@ impl ToC<SinewJointAxis> for Axis {
             Freedom::Limited { min, max } => (SinewFreedom::Limited, min, max),
             _ => (SinewFreedom::Free, 0.0, 0.0),
         };
-        let (spring, motor) = (self.spring.unwrap_or_default(), self.motor.unwrap_or_default());
+        let (spring, motor) = (
+            self.spring.unwrap_or_default(),
+            self.motor.unwrap_or_default(),
+        );
         SinewJointAxis {
             freedom: MaybeUninit::new(freedom),
             min,

@@ -98,7 +98,9 @@ impl ToRust<VehicleDef> for SinewVehicleDef {
             wheels => VehicleDef::new(wheels.to_rust()?),
         };
         if let bars @ [_, ..] = slice(self.anti_roll_bars, self.anti_roll_bar_count)? {
-            let bars = bars.iter().map(|it| AntiRollBar::new(it.wheels, it.stiffness));
+            let bars = bars
+                .iter()
+                .map(|it| AntiRollBar::new(it.wheels, it.stiffness));
             def.anti_roll_bars = bars.collect();
         }
         let engine = &mut def.engine;

@@ -84,7 +84,12 @@ impl SinewTreeHit {
 
     pub(super) fn along(ray: &Ray, hit: Option<Hit<impl Facing>>) -> Self {
         hit.map_or_else(Self::default, |hit| {
-            Self::new(hit.index, hit.distance, ray.at(hit.distance), &hit.primitive)
+            Self::new(
+                hit.index,
+                hit.distance,
+                ray.at(hit.distance),
+                &hit.primitive,
+            )
         })
     }
 }
