@@ -1,7 +1,7 @@
 //! Shapes, for physics and for fluids. Simple ones are plain values; the others share an object.
 
 use sinew_fluid::DistanceField;
-use sinew_physics::collide::{DecomposeOptions, decompose};
+use sinew_physics::collide::{DecomposeSettings, decompose};
 use sinew_physics::{ConvexHull, Heightfield, Shape, TriangleMesh};
 
 use crate::boundary::objects::Object;
@@ -270,8 +270,8 @@ pub extern "C" fn sinew_geometry_decompose(
         if capacity == 0 {
             return Err(invalid("there must be room for at least one hull"));
         }
-        let options = DecomposeOptions::default().with_max_hulls(capacity);
-        for hull in decompose(vertices, triangles, &options)? {
+        let settings = DecomposeSettings::default().with_max_hulls(capacity);
+        for hull in decompose(vertices, triangles, &settings)? {
             let hull = SinewGeometry::new(Geometry::Solid(hull.into()));
             list.push(Box::into_raw(Box::new(hull)));
         }

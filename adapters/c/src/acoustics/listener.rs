@@ -19,7 +19,7 @@ pub struct SinewSourceId {
 ids!(SinewSourceId: SourceId);
 
 #[repr(C)]
-pub struct SinewListenerConfig {
+pub struct SinewListenerSettings {
     /// The most in an update: 4,096.
     pub rays: u32,
     /// The seconds over which a source and the room follow a change: 0.08 and 0.4.
@@ -31,7 +31,7 @@ pub struct SinewListenerConfig {
     pub diffraction: f32,
     pub reserved: [u64; 8],
 }
-mirror!(SinewListenerConfig: ListenerSettings { rays, smoothing, room_smoothing, range, diffraction });
+mirror!(SinewListenerSettings: ListenerSettings { rays, smoothing, room_smoothing, range, diffraction });
 
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -121,7 +121,7 @@ pub struct SinewHeard {
 mirror!(SinewHeard: Heard { gain, distance, delay, extra_delay, direction, occlusion, send });
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_listener_config() -> SinewListenerConfig {
+pub extern "C" fn sinew_default_listener_settings() -> SinewListenerSettings {
     ListenerSettings::default().to_c()
 }
 
@@ -145,10 +145,10 @@ pub extern "C" fn sinew_default_source_def() -> SinewSourceDef {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_listener_create(
-    config: *const SinewListenerConfig,
+    settings: *const SinewListenerSettings,
     listener: *mut *mut SinewListener,
 ) -> SinewStatus {
-    create(listener, || Ok(Listener::new(get(config)?.to_rust()?)?))
+    create(listener, || Ok(Listener::new(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]

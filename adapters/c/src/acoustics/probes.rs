@@ -17,7 +17,7 @@ pub struct SinewProbeFieldId {
 ids!(SinewProbeFieldId: FieldId);
 
 #[repr(C)]
-pub struct SinewProbeBakeConfig {
+pub struct SinewProbeBakeSettings {
     /// 0.5 m. An opening of one and a half cells is not missed.
     pub cell_size: f32,
     /// Between probes in open space: 4 m.
@@ -33,13 +33,13 @@ pub struct SinewProbeBakeConfig {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_probe_bake_config() -> SinewProbeBakeConfig {
-    let config = BakeSettings::default();
-    SinewProbeBakeConfig {
-        cell_size: config.cell_size,
-        spacing: config.spacing,
-        max_cells: config.max_cells,
-        rays: config.rays,
+pub extern "C" fn sinew_default_probe_bake_settings() -> SinewProbeBakeSettings {
+    let settings = BakeSettings::default();
+    SinewProbeBakeSettings {
+        cell_size: settings.cell_size,
+        spacing: settings.spacing,
+        max_cells: settings.max_cells,
+        rays: settings.rays,
         has_region: false,
         region: [SinewDVec3::default(); 2],
         reserved: FRESH,
@@ -49,24 +49,24 @@ pub extern "C" fn sinew_default_probe_bake_config() -> SinewProbeBakeConfig {
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_probe_field_bake(
     scene: *const SinewAcousticScene,
-    config: *const SinewProbeBakeConfig,
+    settings: *const SinewProbeBakeSettings,
     jobs: *const SinewJobs,
     field: *mut *mut SinewProbeField,
 ) -> SinewStatus {
     create(field, || {
-        let given = get(config)?;
-        given.reserved.check::<SinewProbeBakeConfig>()?;
-        let mut config = BakeSettings::default()
+        let given = get(settings)?;
+        given.reserved.check::<SinewProbeBakeSettings>()?;
+        let mut settings = BakeSettings::default()
             .with_cell_size(given.cell_size)
             .with_spacing(given.spacing)
             .with_max_cells(given.max_cells)
             .with_rays(given.rays);
         if given.has_region {
-            config = config.with_region(given.region[0], given.region[1]);
+            settings = settings.with_region(given.region[0], given.region[1]);
         }
         Ok(ProbeField::bake(
             &*read(scene)?,
-            &config,
+            &settings,
             &host_jobs(jobs)?,
         )?)
     })

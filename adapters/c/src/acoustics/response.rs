@@ -12,7 +12,7 @@ pub struct SinewImpulseResponse(RwLock<Response>);
 objects!(SinewImpulseResponse: Response);
 
 #[repr(C)]
-pub struct SinewTraceConfig {
+pub struct SinewTraceSettings {
     /// 8,192.
     pub rays: u32,
     /// The most seconds: 10.
@@ -24,10 +24,10 @@ pub struct SinewTraceConfig {
     pub seed: u64,
     pub reserved: [u64; 8],
 }
-mirror!(SinewTraceConfig: TraceSettings { rays, duration, depth, early_order, seed });
+mirror!(SinewTraceSettings: TraceSettings { rays, duration, depth, early_order, seed });
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_trace_config() -> SinewTraceConfig {
+pub extern "C" fn sinew_default_trace_settings() -> SinewTraceSettings {
     TraceSettings::default().to_c()
 }
 
@@ -36,13 +36,13 @@ pub extern "C" fn sinew_impulse_response_trace(
     scene: *const SinewAcousticScene,
     source: *const SinewSourceDef,
     listener: SinewDVec3,
-    config: *const SinewTraceConfig,
+    settings: *const SinewTraceSettings,
     jobs: *const SinewJobs,
     response: *mut *mut SinewImpulseResponse,
 ) -> SinewStatus {
     create(response, || {
         let (scene, source, jobs) = (read(scene)?, get(source)?.to_rust()?, host_jobs(jobs)?);
-        let mut tracer = Tracer::new(get(config)?.to_rust()?)?;
+        let mut tracer = Tracer::new(get(settings)?.to_rust()?)?;
         Ok(tracer.trace(&scene, &source, listener, &jobs)?.clone())
     })
 }
@@ -76,11 +76,11 @@ pub extern "C" fn sinew_impulse_response_samples(
     count: *mut usize,
 ) -> SinewStatus {
     list((samples, capacity, count), |list| {
-        let mut config = ImpulseSettings::default()
+        let mut settings = ImpulseSettings::default()
             .with_rate(rate)
             .with_direct(has_direct);
-        config.stereo = optional(stereo)?.map(|it| (*it).into());
-        list.copy(&read(response)?.impulse(&config)?);
+        settings.stereo = optional(stereo)?.map(|it| (*it).into());
+        list.copy(&read(response)?.impulse(&settings)?);
         Ok(())
     })
 }

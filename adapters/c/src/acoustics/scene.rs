@@ -95,7 +95,7 @@ impl ToRust<Zone> for SinewZoneDef {
         self.reserved.check::<Self>()?;
         let mut zone = Zone::sphere(self.pose.position, self.radius);
         if self.radius == 0.0 {
-            zone.shape = ZoneShape::Box {
+            zone.shape = ZoneShape::Cuboid {
                 half_extents: self.half_extents.into(),
             };
         }

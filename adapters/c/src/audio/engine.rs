@@ -273,15 +273,15 @@ pub extern "C" fn sinew_audio_next_notice(
             page: 0,
             reserved: Reserved::NEW,
         };
-        while let Some(notice) = side.controller.poll_notice() {
+        while let Some(notice) = side.controller.next_notice() {
             (out.kind, side.name, out.page) = match notice {
                 Notice::Ended {
                     voice,
-                    tag,
+                    user_data,
                     frame,
                     ending,
                 } => {
-                    (out.voice, out.user_data, out.frame) = (voice.to_c(), tag, frame);
+                    (out.voice, out.user_data, out.frame) = (voice.to_c(), user_data, frame);
                     out.ending = match ending {
                         Ending::Finished => SinewEnding::Finished,
                         Ending::Stolen(_) => SinewEnding::Stolen,

@@ -24,7 +24,7 @@ pub extern "C" fn sinew_audio_set_bank(
     run(|| {
         let bytes = slice(bytes.cast(), size)?;
         let bank = if Bank::recognizes(bytes) {
-            Bank::from_bytes(bytes)?
+            Bank::load(bytes)?
         } else {
             serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))?
         };

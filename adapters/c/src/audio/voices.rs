@@ -97,7 +97,7 @@ impl SinewPlayDef {
             .with_pitch(self.pitch)
             .with_pan(self.pan)
             .with_paused(self.paused)
-            .with_tag(self.user_data)
+            .with_user_data(self.user_data)
             .starting_from(self.from);
         let fade = self.fade.tween()?;
         if self.fade.seconds != 0.0 {

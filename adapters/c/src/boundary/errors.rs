@@ -24,7 +24,7 @@ macro_rules! statuses {
 statuses! {
     sinew_acoustics::Error {
         sinew_acoustics::Error::Handle(HandleError::Stale { .. }) => SinewStaleId,
-        sinew_acoustics::Error::File(_) | sinew_acoustics::Error::Corrupt(_) => SinewBadFile,
+        sinew_acoustics::Error::File(_) | sinew_acoustics::Error::Inconsistent(_) => SinewBadFile,
     }
     sinew_audio::Error {
         sinew_audio::Error::Ended => SinewStaleId,

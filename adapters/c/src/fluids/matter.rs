@@ -58,7 +58,7 @@ impl ToC<SinewBoundary> for Boundary {
 }
 
 #[repr(C)]
-pub struct SinewMatterConfig {
+pub struct SinewMatterSettings {
     /// 64 along each axis, of 0.05 m. A particle stands for an eighth of a cell.
     pub cells: [u32; 3],
     pub cell_size: f32,
@@ -73,7 +73,7 @@ pub struct SinewMatterConfig {
     pub max_particles: u32,
     pub reserved: [u64; 8],
 }
-mirror!(SinewMatterConfig: MatterSettings { cells, cell_size, origin, gravity, boundaries, max_speed, max_particles });
+mirror!(SinewMatterSettings: MatterSettings { cells, cell_size, origin, gravity, boundaries, max_speed, max_particles });
 
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -153,7 +153,7 @@ pub struct SinewSolidImpulse {
     pub angular: SinewVec3,
     pub reserved: [u32; 2],
 }
-report!(SinewSolidImpulse: Impulse { solid, user_data = user, linear, angular });
+report!(SinewSolidImpulse: Impulse { solid, user_data, linear, angular });
 
 fn material_id(matter: &Matter, index: u32) -> Result<MaterialId> {
     let found = matter.materials().nth(index as usize).map(|(id, _)| id);
@@ -161,7 +161,7 @@ fn material_id(matter: &Matter, index: u32) -> Result<MaterialId> {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_matter_config() -> SinewMatterConfig {
+pub extern "C" fn sinew_default_matter_settings() -> SinewMatterSettings {
     MatterSettings::default().to_c()
 }
 
@@ -198,10 +198,10 @@ pub extern "C" fn sinew_sand() -> SinewMatterMaterial {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_matter_create(
-    config: *const SinewMatterConfig,
+    settings: *const SinewMatterSettings,
     matter: *mut *mut SinewMatter,
 ) -> SinewStatus {
-    create(matter, || Ok(Matter::new(get(config)?.to_rust()?)?))
+    create(matter, || Ok(Matter::new(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]
@@ -269,20 +269,20 @@ pub extern "C" fn sinew_matter_draw(
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_matter_config(
+pub extern "C" fn sinew_matter_settings(
     matter: *const SinewMatter,
-    config: *mut SinewMatterConfig,
+    settings: *mut SinewMatterSettings,
 ) -> SinewStatus {
-    give(config, || Ok(read(matter)?.settings().to_c()))
+    give(settings, || Ok(read(matter)?.settings().to_c()))
 }
 
 /// Changes gravity, the boundaries or the limits, and not the grid.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_matter_set_config(
+pub extern "C" fn sinew_matter_set_settings(
     matter: *mut SinewMatter,
-    config: *const SinewMatterConfig,
+    settings: *const SinewMatterSettings,
 ) -> SinewStatus {
-    run(|| Ok(write(matter)?.set_settings(get(config)?.to_rust()?)?))
+    run(|| Ok(write(matter)?.set_settings(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]

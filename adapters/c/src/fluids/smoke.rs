@@ -83,7 +83,7 @@ pub enum SinewAdvection {
 choices!(SinewAdvection: Advection { MacCormack, SemiLagrangian });
 
 #[repr(C)]
-pub struct SinewSmokeConfig {
+pub struct SinewSmokeSettings {
     /// 32 along each axis, of 0.1 m.
     pub cells: [u32; 3],
     pub cell_size: f32,
@@ -109,7 +109,7 @@ pub struct SinewSmokeConfig {
     pub max_speed: f32,
     pub reserved: [u64; 8],
 }
-mirror!(SinewSmokeConfig: SmokeSettings {
+mirror!(SinewSmokeSettings: SmokeSettings {
     cells, cell_size, origin, walls, wind, advection, viscosity, dissipation, vorticity_confinement,
     tolerance, max_iterations, max_travel, max_speed,
 });
@@ -194,7 +194,7 @@ fn field_id(smoke: &Smoke, index: u32) -> Result<FieldId> {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_smoke_config() -> SinewSmokeConfig {
+pub extern "C" fn sinew_default_smoke_settings() -> SinewSmokeSettings {
     SmokeSettings::default().to_c()
 }
 
@@ -213,10 +213,10 @@ pub extern "C" fn sinew_default_effector_def() -> SinewEffectorDef {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_smoke_create(
-    config: *const SinewSmokeConfig,
+    settings: *const SinewSmokeSettings,
     smoke: *mut *mut SinewSmoke,
 ) -> SinewStatus {
-    create(smoke, || Ok(Smoke::new(get(config)?.to_rust()?)?))
+    create(smoke, || Ok(Smoke::new(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]
@@ -285,20 +285,20 @@ pub extern "C" fn sinew_smoke_draw(
 
 /// Its origin is where `sinew_smoke_follow` has taken it.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_config(
+pub extern "C" fn sinew_smoke_settings(
     smoke: *const SinewSmoke,
-    config: *mut SinewSmokeConfig,
+    settings: *mut SinewSmokeSettings,
 ) -> SinewStatus {
-    give(config, || Ok(read(smoke)?.settings().to_c()))
+    give(settings, || Ok(read(smoke)?.settings().to_c()))
 }
 
 /// Changes the walls, the wind or how it is solved, and not the grid.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_smoke_set_config(
+pub extern "C" fn sinew_smoke_set_settings(
     smoke: *mut SinewSmoke,
-    config: *const SinewSmokeConfig,
+    settings: *const SinewSmokeSettings,
 ) -> SinewStatus {
-    run(|| Ok(write(smoke)?.set_settings(get(config)?.to_rust()?)?))
+    run(|| Ok(write(smoke)?.set_settings(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]

@@ -36,7 +36,7 @@ impl ToRust<Solid> for SinewSolidDef {
         solid.angular_velocity = self.angular_velocity.into();
         solid.friction = self.friction;
         solid.mass = (self.mass != 0.0).then(|| Mass::new(self.mass, self.moments));
-        solid.user = self.user_data;
+        solid.user_data = self.user_data;
         Ok(solid)
     }
 }
@@ -50,7 +50,7 @@ impl ToC<SinewSolidDef> for Solid {
             friction: self.friction,
             mass: self.mass.map_or(0.0, |it| it.kilograms),
             moments: self.mass.map(|it| it.moments).to_c(),
-            user_data: self.user,
+            user_data: self.user_data,
             reserved: FRESH,
         }
     }

@@ -28,7 +28,7 @@ ids!(SinewVolumeId: VolumeId);
 
 /// The agent for which a navmesh is baked, and how finely. The defaults suit a roomy level.
 #[repr(C)]
-pub struct SinewNavBakeConfig {
+pub struct SinewNavBakeSettings {
     /// 0.6 m, 2 m, 0.9 m and 45 degrees, in radians.
     pub radius: f32,
     pub height: f32,
@@ -46,7 +46,7 @@ pub struct SinewNavBakeConfig {
     pub is_two_sided: bool,
     pub reserved: [u64; 8],
 }
-mirror!(SinewNavBakeConfig: BakeSettings { radius, height, step, slope, cell_size, tile_cells, least_area, fills_solids, is_two_sided });
+mirror!(SinewNavBakeSettings: BakeSettings { radius, height, step, slope, cell_size, tile_cells, least_area, fills_solids, is_two_sided });
 
 /// Any triangles. They may cross, repeat and leave gaps.
 #[repr(C)]
@@ -115,7 +115,7 @@ impl ToRust<Volume> for SinewVolumeDef {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_nav_bake_config() -> SinewNavBakeConfig {
+pub extern "C" fn sinew_default_nav_bake_settings() -> SinewNavBakeSettings {
     BakeSettings::default().to_c()
 }
 
@@ -136,22 +136,22 @@ pub extern "C" fn sinew_default_volume_def() -> SinewVolumeDef {
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_nav_mesh_bake(
     soup: *const SinewSoup,
-    config: *const SinewNavBakeConfig,
+    settings: *const SinewNavBakeSettings,
     jobs: *const SinewJobs,
     mesh: *mut *mut SinewNavMesh,
 ) -> SinewStatus {
     create(mesh, || {
-        let (soup, config) = (get(soup)?.to_rust()?, get(config)?.to_rust()?);
-        Ok(NavMesh::bake(&soup, config, &host_jobs(jobs)?)?)
+        let (soup, settings) = (get(soup)?.to_rust()?, get(settings)?.to_rust()?);
+        Ok(NavMesh::bake(&soup, settings, &host_jobs(jobs)?)?)
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_nav_baker_create(
-    config: *const SinewNavBakeConfig,
+    settings: *const SinewNavBakeSettings,
     baker: *mut *mut SinewNavBaker,
 ) -> SinewStatus {
-    create(baker, || Ok(Baker::new(get(config)?.to_rust()?)?))
+    create(baker, || Ok(Baker::new(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]

@@ -18,7 +18,7 @@ pub struct SinewCrowdAgentId {
 ids!(SinewCrowdAgentId: AgentId);
 
 #[repr(C)]
-pub struct SinewCrowdConfig {
+pub struct SinewCrowdSettings {
     /// How far ahead agents avoid collisions: 1 s.
     pub horizon: f32,
     /// The widest gap across which they notice each other: 3 m.
@@ -31,7 +31,7 @@ pub struct SinewCrowdConfig {
     pub patience: f32,
     pub reserved: [u64; 8],
 }
-mirror!(SinewCrowdConfig: CrowdSettings { horizon, sight, arrival, budget, patience });
+mirror!(SinewCrowdSettings: CrowdSettings { horizon, sight, arrival, budget, patience });
 
 #[repr(C)]
 pub struct SinewCrowdAgentDef {
@@ -46,7 +46,7 @@ pub struct SinewCrowdAgentDef {
     pub user_data: u64,
     pub reserved: [u64; 8],
 }
-mirror!(SinewCrowdAgentDef: AgentDef { radius, height, max_speed, acceleration, areas, is_moved, user_data = tag });
+mirror!(SinewCrowdAgentDef: AgentDef { radius, height, max_speed, acceleration, areas, is_moved, user_data });
 
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -88,7 +88,7 @@ impl SinewCrowdAgentInfo {
             link: link.to_c(),
             position: agent.position().into(),
             velocity: agent.velocity().into(),
-            user_data: agent.def().tag,
+            user_data: agent.def().user_data,
             reserved: Reserved::NEW,
         }
     }
@@ -141,7 +141,7 @@ impl SinewCrowdEvent {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_crowd_config() -> SinewCrowdConfig {
+pub extern "C" fn sinew_default_crowd_settings() -> SinewCrowdSettings {
     CrowdSettings::default().to_c()
 }
 
@@ -152,10 +152,10 @@ pub extern "C" fn sinew_default_crowd_agent_def() -> SinewCrowdAgentDef {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_crowd_create(
-    config: *const SinewCrowdConfig,
+    settings: *const SinewCrowdSettings,
     crowd: *mut *mut SinewCrowd,
 ) -> SinewStatus {
-    create(crowd, || Ok(Crowd::new(get(config)?.to_rust()?)?))
+    create(crowd, || Ok(Crowd::new(get(settings)?.to_rust()?)?))
 }
 
 #[unsafe(no_mangle)]

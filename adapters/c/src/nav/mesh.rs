@@ -104,7 +104,7 @@ pub struct SinewNavLinkDef {
     pub user_data: u64,
     pub reserved: [u64; 8],
 }
-mirror!(SinewNavLinkDef: Link { from, to, reach, is_two_way, is_open, area, toll, user_data = tag });
+mirror!(SinewNavLinkDef: Link { from, to, reach, is_two_way, is_open, area, toll, user_data });
 
 /// Where a straight walk ended.
 #[repr(C)]

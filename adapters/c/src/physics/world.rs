@@ -12,7 +12,7 @@ pub struct SinewWorldSnapshot(RwLock<Snapshot>);
 objects!(SinewWorld: World, SinewWorldSnapshot: Snapshot);
 
 #[repr(C)]
-pub struct SinewWorldConfig {
+pub struct SinewWorldSettings {
     /// 9.81 down.
     pub gravity: SinewVec3,
     /// Whether bodies at rest fall asleep: true.
@@ -33,7 +33,7 @@ pub struct SinewWorldConfig {
     pub bounce_threshold: f32,
     pub reserved: [u64; 8],
 }
-mirror!(SinewWorldConfig: Settings {
+mirror!(SinewWorldSettings: Settings {
     gravity,
     sleep,
     sleep_speed,
@@ -63,18 +63,18 @@ report!(SinewWorldCounts: Counts {
 });
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_default_world_config() -> SinewWorldConfig {
+pub extern "C" fn sinew_default_world_settings() -> SinewWorldSettings {
     Settings::default().to_c()
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_world_create(
-    config: *const SinewWorldConfig,
+    settings: *const SinewWorldSettings,
     world: *mut *mut SinewWorld,
 ) -> SinewStatus {
     create(world, || {
         let mut world = World::new();
-        world.set_settings(get(config)?.to_rust()?)?;
+        world.set_settings(get(settings)?.to_rust()?)?;
         Ok(world)
     })
 }
@@ -85,20 +85,20 @@ pub extern "C" fn sinew_world_destroy(world: *mut SinewWorld) -> SinewStatus {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_world_config(
+pub extern "C" fn sinew_world_settings(
     world: *const SinewWorld,
-    config: *mut SinewWorldConfig,
+    settings: *mut SinewWorldSettings,
 ) -> SinewStatus {
-    give(config, || Ok(read(world)?.settings().to_c()))
+    give(settings, || Ok(read(world)?.settings().to_c()))
 }
 
 /// A change of gravity wakes every body.
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_world_set_config(
+pub extern "C" fn sinew_world_set_settings(
     world: *mut SinewWorld,
-    config: *const SinewWorldConfig,
+    settings: *const SinewWorldSettings,
 ) -> SinewStatus {
-    run(|| Ok(write(world)?.set_settings(get(config)?.to_rust()?)?))
+    run(|| Ok(write(world)?.set_settings(get(settings)?.to_rust()?)?))
 }
 
 /// Steps by a microsecond to a second. A step of zero does nothing.

@@ -47,7 +47,7 @@ pub extern "C" fn sinew_dynamic_tree_copy(
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn sinew_dynamic_tree_add(
+pub extern "C" fn sinew_dynamic_tree_insert(
     tree: *mut SinewDynamicTree,
     bounds: SinewAabb,
     value: u32,

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use sinew_bvh::{AlignedBytes, BuildMethod, BuildOptions, ConvexVolume, Hit, NodeFormat, Sphere};
+use sinew_bvh::{AlignedBytes, BuildMethod, BuildSettings, ConvexVolume, Hit, NodeFormat, Sphere};
 use sinew_bvh::{Tree, Triangle, WideTree};
 use sinew_math::Draw;
 
@@ -59,13 +59,13 @@ pub extern "C" fn sinew_tree_create(
         let (cradle, def) = (Cradle::new(tree)?, get(def)?);
         def.reserved.check::<SinewTreeDef>()?;
         let (vertices, triangles) = def.triangles.slices()?;
-        let mut options = BuildOptions::default()
+        let mut settings = BuildSettings::default()
             .with_method(def.method.to_rust()?)
             .with_leaf_size(def.leaf_size as usize);
         if def.is_quantized {
-            options = options.with_node_format(NodeFormat::Quantized);
+            settings = settings.with_node_format(NodeFormat::Quantized);
         }
-        let tree = WideTree::from_indexed(vertices, triangles, &options, &host_jobs(jobs)?)?;
+        let tree = WideTree::from_indexed(vertices, triangles, &settings, &host_jobs(jobs)?)?;
         cradle.fill(SinewTree(tree));
         Ok(())
     })

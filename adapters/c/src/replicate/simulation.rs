@@ -162,7 +162,7 @@ impl Simulation for Callbacks {
         }
     }
 
-    fn snapshot(&self, snapshot: &mut Snapshot) {
+    fn snapshot_into(&self, snapshot: &mut Snapshot) {
         if let Some(callback) = self.def.snapshot {
             (snapshot.context, snapshot.destroy) = (self.def.context, self.def.destroy_snapshot);
             callback(self.def.context, &raw mut snapshot.pointer);

@@ -55,8 +55,8 @@ pub struct SinewTypeDef {
 pub(super) struct Packed<const N: usize>([u8; N]);
 
 /// No number takes over eight bytes.
-pub(super) type Small = Packed<{ 8 * sinew_replicate::limits::MAX_NUMBERS }>;
-pub(super) type Message = Packed<{ 8 * sinew_replicate::limits::MAX_MESSAGE_NUMBERS }>;
+pub(super) type Small = Packed<{ 8 * sinew_replicate::MAX_NUMBERS }>;
+pub(super) type Message = Packed<{ 8 * sinew_replicate::MAX_MESSAGE_NUMBERS }>;
 
 #[derive(PartialEq)]
 pub(super) struct Declared {
