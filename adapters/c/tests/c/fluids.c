@@ -22,7 +22,9 @@ static void smoke(void) {
         OK(sinew_smoke_add_effector(smoke, &ball, &def, &effector));
     }
     FAILS(SINEW_INVALID, sinew_smoke_set_effector(smoke, effector, &def));
-    def.kind = SINEW_EFFECT_KIND_EMITTER, def.strength = 8;
+    def.kind = SINEW_EFFECT_KIND_EMITTER;
+    OK(sinew_smoke_add_effector(smoke, &ball, &def, &effector));
+    def.strength = 8;
     OK(sinew_smoke_set_effector(smoke, effector, &def));
     FAILS(SINEW_INVALID, sinew_smoke_add_effector(smoke, &cone, &def, NULL));
 
