@@ -1,7 +1,10 @@
 //! The twins of `behavior.c` and `navigation.c`.
 
 use sinew_behavior::{Agents, Definition, Host, Registry, Status, Tree};
-use sinew_nav::{AgentDef, Areas, BakeSettings, Baker, Crowd, CrowdSettings, Footprint, Grid, Link, MeshSearch, NavMesh, Obstacle, Pose, Request, Serial, Soup, Volume};
+use sinew_nav::{
+    AgentDef, Areas, BakeSettings, Baker, Crowd, CrowdSettings, Footprint, Grid, Link, MeshSearch,
+    NavMesh, Obstacle, Pose, Request, Serial, Soup, Volume,
+};
 
 use crate::{GROUND, Result, fold};
 
@@ -42,7 +45,10 @@ pub fn behavior() -> Result<u64> {
 }
 
 pub fn navmesh() -> Result<u64> {
-    let settings = BakeSettings::default().with_radius(0.5).with_cell_size(0.5).with_tile_cells(32);
+    let settings = BakeSettings::default()
+        .with_radius(0.5)
+        .with_cell_size(0.5)
+        .with_tile_cells(32);
     let (mut baker, mut mesh) = (Baker::new(settings)?, NavMesh::new());
     baker.add_soup(&Soup::at([0.0, 1.0, 0.0], GROUND.0, GROUND.1)?.with_areas([0, 1])?)?;
     baker.add_volume(Volume::cuboid(Pose::IDENTITY, [1.0, 3.0, 2.0]))?;
@@ -52,7 +58,10 @@ pub fn navmesh() -> Result<u64> {
     let to = mesh.nearest([6.0, 1.0, 0.5], 1.0, &Areas::ALL)?;
     let mut search = MeshSearch::new();
     search.find(&mesh, &Request::shortest(from, to))?;
-    Ok(fold(mesh.hash(), &search.route().points().collect::<Vec<_>>()))
+    Ok(fold(
+        mesh.hash(),
+        &search.route().points().collect::<Vec<_>>(),
+    ))
 }
 
 pub fn crowd() -> Result<u64> {
@@ -62,7 +71,10 @@ pub fn crowd() -> Result<u64> {
     mesh.add_link(&Link::new([3.5, 0.0, 2.0], [6.5, 0.0, 2.0]).with_user_data(4))?;
 
     let mut crowd = Crowd::new(CrowdSettings::default().with_arrival(0.25))?;
-    let def = AgentDef::default().with_radius(0.25).with_max_speed(4.0).with_user_data(3);
+    let def = AgentDef::default()
+        .with_radius(0.25)
+        .with_max_speed(4.0)
+        .with_user_data(3);
     let runner = crowd.add(&mesh, &def, [1.0, 0.0, 1.0])?;
     crowd.add(&mesh, &def, [2.0, 0.0, 1.5])?;
     crowd.set_goal(runner, [8.0, 0.0, 2.0])?;

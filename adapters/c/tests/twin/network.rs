@@ -5,11 +5,18 @@ use std::time::Duration;
 
 use sinew_link::{Channel, Conditions, ConnectToken, Event, Grant, Loopback, Secrets, Switch};
 use sinew_math::{DVec3, Rotation, Vec3};
-use sinew_replicate::{Client, ClientConfig, Field, Fields, NetId, Registry, Replicated, Server, ServerConfig, Simulation, StateReader, StateWriter, Step, Text};
+use sinew_replicate::{
+    Client, ClientConfig, Field, Fields, NetId, Registry, Replicated, Server, ServerConfig,
+    Simulation, StateReader, StateWriter, Step, Text,
+};
 
 use crate::{Result, fold};
 
-type Ends = (sinew_link::Server<Loopback>, sinew_link::Client<Switch>, ConnectToken);
+type Ends = (
+    sinew_link::Server<Loopback>,
+    sinew_link::Client<Switch>,
+    ConnectToken,
+);
 
 fn connect([entropy, seed, version]: [u8; 3], faults: Conditions, grant: &Grant) -> Result<Ends> {
     let secrets = Secrets::standalone(std::array::from_fn(|at| if at == 0 { entropy } else { 0 }));
@@ -27,10 +34,17 @@ fn connect([entropy, seed, version]: [u8; 3], faults: Conditions, grant: &Grant)
 const DELAY: Duration = Duration::from_micros(31_250);
 
 pub fn link() -> Result<u64> {
-    let faults = Conditions::default().with_delay(DELAY).with_jitter(DELAY / 2).with_loss(0.25).with_duplicates(0.125);
+    let faults = Conditions::default()
+        .with_delay(DELAY)
+        .with_jitter(DELAY / 2)
+        .with_loss(0.25)
+        .with_duplicates(0.125);
     let grant = Grant::new(42).with_user_data(b"blue".into());
     let (mut server, mut client, token) = connect([7, 5, 3], faults, &grant)?;
-    client.send(Channel::ORDERED, &(0..=255).cycle().take(3000).collect::<Vec<_>>())?;
+    client.send(
+        Channel::ORDERED,
+        &(0..=255).cycle().take(3000).collect::<Vec<_>>(),
+    )?;
     let mut now = 0;
     loop {
         match server.next_event() {
@@ -41,7 +55,10 @@ pub fn link() -> Result<u64> {
         server.update(Duration::from_micros(now));
         client.update(Duration::from_micros(now));
     }
-    Ok(fold(fold(0, &token.to_bytes()), &[now, client.link().stats().bytes_sent]))
+    Ok(fold(
+        fold(0, &token.to_bytes()),
+        &[now, client.link().stats().bytes_sent],
+    ))
 }
 
 #[derive(Clone)]
@@ -56,7 +73,14 @@ struct Pawn {
 
 impl Default for Pawn {
     fn default() -> Self {
-        Self { position: DVec3::ZERO, facing: Rotation::IDENTITY, ammo: 5, is_shot: false, scores: [0; 2], parent: None }
+        Self {
+            position: DVec3::ZERO,
+            facing: Rotation::IDENTITY,
+            ammo: 5,
+            is_shot: false,
+            scores: [0; 2],
+            parent: None,
+        }
     }
 }
 
@@ -64,7 +88,9 @@ impl Replicated for Pawn {
     const NAME: &'static str = "pawn";
 
     fn fields(&mut self, fields: &mut impl Fields) {
-        let place = Field::real(0.015_625, 1000.0).locates().finer_when_predicted(2);
+        let place = Field::real(0.015_625, 1000.0)
+            .locates()
+            .finer_when_predicted(2);
         fields.add("position", &mut self.position, place.with_jump(5.0));
         fields.add("facing", &mut self.facing, Field::rotation(12));
         fields.add("ammo", &mut self.ammo, Field::range(0, 9).owner_only());
@@ -103,7 +129,12 @@ impl Simulation for Game {
     type Snapshot = BTreeMap<NetId, Pawn>;
 
     fn register(registry: &mut Registry) {
-        registry.component::<Pawn>().input::<Walk>().action::<Fire>().effect::<Bang>().message::<Chat>();
+        registry
+            .component::<Pawn>()
+            .input::<Walk>()
+            .action::<Fire>()
+            .effect::<Bang>()
+            .message::<Chat>();
     }
 
     fn load(&mut self, _: &[u8]) -> bool {
@@ -113,7 +144,10 @@ impl Simulation for Game {
 
     fn step(&mut self, step: &mut Step<'_>) {
         for client in step.joined() {
-            self.0.extend(step.spawn(Some(client)).map(|player| (player, Pawn::default())));
+            self.0.extend(
+                step.spawn(Some(client))
+                    .map(|player| (player, Pawn::default())),
+            );
         }
         for (entity, Walk { velocity }) in step.inputs() {
             self.0.entry(entity).or_default().position += velocity.as_dvec3() / 64.0;
@@ -158,14 +192,24 @@ impl Simulation for Game {
     }
 
     fn hash(&self, part: &mut dyn FnMut(&'static str, u64)) {
-        part("simulation", self.0.values().next().map_or(0, |player| player.ammo.into()));
+        part(
+            "simulation",
+            self.0
+                .values()
+                .next()
+                .map_or(0, |player| player.ammo.into()),
+        );
     }
 }
 
 pub fn replication() -> Result<u64> {
     let slow = Conditions::default().with_delay(DELAY);
     let (mut listener, mut uplink, _) = connect([9, 1, 0], slow, &Grant::new(1))?;
-    let mut server = Server::new(ServerConfig::default().with_records(true), Game::default(), b"yard")?;
+    let mut server = Server::new(
+        ServerConfig::default().with_records(true),
+        Game::default(),
+        b"yard",
+    )?;
     server.set_filter(|_, _, _| 1.0);
     let mut client = Client::new(ClientConfig::default(), Game::default())?;
     let chat = |mood, text: &str| Text::try_from(text).map(|text| Chat { mood, text });
@@ -173,7 +217,12 @@ pub fn replication() -> Result<u64> {
         let me = client.owned().next();
         match (frame, me) {
             (50, Some(me)) => {
-                client.set_input(me, &Walk { velocity: Vec3::new(4.0, 0.0, 100.0) })?;
+                client.set_input(
+                    me,
+                    &Walk {
+                        velocity: Vec3::new(4.0, 0.0, 100.0),
+                    },
+                )?;
                 client.act(me, &Fire { power: 1.5 })?;
                 client.send(&mut uplink, &chat(-2, "héllo")?)?;
             }
@@ -188,5 +237,8 @@ pub fn replication() -> Result<u64> {
         client.update(&mut uplink, now);
     }
     let recording = server.recording().ok_or("it did not record")?.save()?;
-    Ok(fold(fold(server.hash(), &[client.stats().state_bytes]), &recording))
+    Ok(fold(
+        fold(server.hash(), &[client.stats().state_bytes]),
+        &recording,
+    ))
 }

@@ -1,9 +1,9 @@
 //! Makes the calls of `../c` and `../cpp` through the Rust API, and prints the hashes that those must.
 
+mod agents;
 mod fluids;
 mod network;
 mod physics;
-mod agents;
 mod sound;
 
 use sinew_bvh::{BuildMethod, BuildSettings, NodeFormat, Tree, WideTree};
@@ -37,13 +37,19 @@ fn fold<T: bytemuck::Pod>(hash: u64, values: &[T]) -> u64 {
 }
 
 fn rays() -> Result<u64> {
-    let settings = BuildSettings::default().with_method(BuildMethod::Morton).with_leaf_size(2).with_node_format(NodeFormat::Quantized);
+    let settings = BuildSettings::default()
+        .with_method(BuildMethod::Morton)
+        .with_leaf_size(2)
+        .with_node_format(NodeFormat::Quantized);
     let tree = WideTree::from_indexed(&CUBE.0, &CUBE.1, &settings, &Serial)?;
     let mut hash = fold(0, tree.as_bytes());
     for place in 0..16 {
         let ray = Ray::new([0.25, 5.0, 0.125], [place as f32 / 32.0, -1.0, 0.0625]);
         let hit = tree.cast_ray(&ray.with_max_distance(9.0))?;
-        hash = fold(hash, &hit.map_or([0; 2], |it| [it.index, it.distance.to_bits()]));
+        hash = fold(
+            hash,
+            &hit.map_or([0; 2], |it| [it.index, it.distance.to_bits()]),
+        );
     }
     Ok(hash)
 }

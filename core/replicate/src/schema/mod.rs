@@ -43,6 +43,24 @@ pub trait Replicated: Clone + Default + 'static {
 
     /// Names each field that is sent, the same ones in every call. The rest arrive as their defaults.
     fn fields(&mut self, fields: &mut impl Fields);
+
+    /// For a binding to another language, where one Rust type stands for all that are declared at run
+    /// time: the name of the one that it stands for in this call.
+    #[doc(hidden)]
+    #[inline]
+    fn stands_for() -> Option<&'static str> {
+        None
+    }
+}
+
+/// Whether `T` is the type that was registered so.
+#[inline]
+fn is<T: Replicated>(type_id: core::any::TypeId, name: &str) -> bool {
+    type_id == core::any::TypeId::of::<T>() && T::stands_for().is_none_or(|own| own == name)
+}
+
+fn name_of<T: Replicated>() -> &'static str {
+    T::stands_for().unwrap_or(T::NAME)
 }
 
 /// What reads, writes or describes the fields of a [`Replicated`] type.

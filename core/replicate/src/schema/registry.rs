@@ -7,7 +7,7 @@ use sinew_math::DVec3;
 use sinew_state::StateHasher;
 
 use super::state::store;
-use super::{Field, FieldLayout, Fields, Layout, Record, Replicated, Value, View};
+use super::{Field, FieldLayout, Fields, Layout, Record, Replicated, Value, View, is, name_of};
 use crate::Error;
 use crate::limits::{MAX_COMMAND_NUMBERS, MAX_MESSAGE_NUMBERS, MAX_NUMBERS};
 use crate::limits::{MAX_COMPONENTS, MAX_SIGNALS};
@@ -78,7 +78,7 @@ impl Registry {
     fn add<T: Replicated>(&mut self, purpose: Use) -> &mut Self {
         let mut describer = Describer(Ok(Vec::new()));
         T::default().fields(&mut describer);
-        let identity = (T::NAME, TypeId::of::<T>());
+        let identity = (name_of::<T>(), TypeId::of::<T>());
         let defaults = store::<MAX_MESSAGE_NUMBERS>(&T::default());
         let added = (describer.0).and_then(|it| self.insert(identity, purpose, it, &defaults));
         self.error = self.error.take().or(added.err());
@@ -183,14 +183,14 @@ impl Registry {
     pub(crate) fn state<T: Replicated>(&self) -> Option<(Kind, &Layout)> {
         (0..)
             .zip(&self.components)
-            .find(|(_, layout)| layout.type_id == TypeId::of::<T>())
+            .find(|(_, layout)| is::<T>(layout.type_id, layout.name))
     }
 
     pub(crate) fn find<T: Replicated>(&self, purpose: Use) -> Result<(Kind, &Layout), Error> {
         let signals = (MAX_COMPONENTS as Kind..).zip(&self.signals);
         ((0..).zip(&self.components).chain(signals))
-            .find(|(_, layout)| (layout.type_id, layout.purpose) == (TypeId::of::<T>(), purpose))
-            .ok_or(Error::Unregistered(T::NAME))
+            .find(|(_, layout)| layout.purpose == purpose && is::<T>(layout.type_id, layout.name))
+            .ok_or(Error::Unregistered(name_of::<T>()))
     }
 
     /// The kind and the words of a value that is to be sent.
@@ -201,7 +201,7 @@ impl Registry {
     ) -> Result<(Kind, heapless::Vec<i64, N>), Error> {
         let ((kind, layout), numbers) = (self.find::<T>(purpose)?, store::<N>(value));
         if !numbers.iter().all(|number| number.is_finite()) {
-            return Err(Error::NotFinite(T::NAME));
+            return Err(Error::NotFinite(name_of::<T>()));
         }
         let mut words: heapless::Vec<_, N> = layout.defaults.iter().copied().collect();
         layout.quantize(&numbers, &mut words);

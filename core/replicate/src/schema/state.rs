@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use core::any::TypeId;
 use core::fmt;
 
-use super::{Field, Fields, Kind, Layout, Registry, Replicated, Use, Value};
+use super::{Field, Fields, Kind, Layout, Registry, Replicated, Use, Value, is};
 use crate::Role;
 use crate::limits::{MAX_MESSAGE_NUMBERS, MAX_NUMBERS};
 
@@ -168,7 +168,7 @@ impl Payload {
 
     /// Its value, if it is a `T`.
     pub fn read<T: Replicated>(&self) -> Option<T> {
-        (self.type_id == TypeId::of::<T>()).then(|| load(&self.numbers))
+        is::<T>(self.type_id, self.name).then(|| load(&self.numbers))
     }
 }
 
