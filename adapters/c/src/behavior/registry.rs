@@ -183,7 +183,7 @@ pub extern "C" fn sinew_registry_add_scorer(
     name: *const c_char,
     leaf_context: *mut c_void,
     score: Option<extern "C" fn(leaf: *const SinewLeafCall) -> f32>,
-) {
+) -> SinewStatus {
     run(|| {
         let (score, own) = (needed(score, "a scorer")?, Context::new(leaf_context));
         write(registry)?.scorer(text(name)?, move |context, call| {

@@ -59,8 +59,8 @@ static void response(const SinewAcousticScene *scene, const SinewSourceDef *sour
     OK(sinew_impulse_response_trace(scene, source, P(0.5, 0, 0), &settings, NULL, &response));
     OK(sinew_impulse_response_room(response, &room));
     OK(sinew_impulse_response_samples(response, 8000, NULL, true, NULL, 0, &mono));
-    FAILS(SINEW_SHORT_BUFFER,
-          sinew_impulse_response_samples(response, 8000, &(SinewRotation){0, 0, 0, 1}, true, &first, 1, &stereo));
+    FAILS(SINEW_SHORT_BUFFER, sinew_impulse_response_samples(response, 8000, &(SinewRotation){0, 0, 0, 1},
+                                                             true, &first, 1, &stereo));
     CHECK(room.decay[3] > 0.1f && mono >= 1000 && stereo == 2 * mono);
     OK(sinew_impulse_response_destroy(response));
 }

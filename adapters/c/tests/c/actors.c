@@ -40,7 +40,8 @@ static void character(void) {
 
 static void vehicle(void) {
     SinewWorld *world = level_world();
-    SinewBodyId car = add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_cuboid(0.75f, 0.125f, 1.5f), P(0, 0.5, 0));
+    SinewBodyId car =
+        add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_cuboid(0.75f, 0.125f, 1.5f), P(0, 0.5, 0));
     SinewWheelDef wheels[3];
     for (int i = 0; i < 3; i++) {
         wheels[i] = sinew_default_wheel_def();
@@ -55,7 +56,8 @@ static void vehicle(void) {
     FAILS(SINEW_INVALID, sinew_vehicle_set_def(world, car, &def));
     def.anti_roll_bars = (SinewAntiRollBar[]){{{0, 1}, 1}};
     OK(sinew_vehicle_set_def(world, car, &def));
-    FAILS(SINEW_INVALID, sinew_vehicle_set_input(world, car, &(SinewVehicleInput){.is_manual = true, .gear = 3}));
+    FAILS(SINEW_INVALID,
+          sinew_vehicle_set_input(world, car, &(SinewVehicleInput){.is_manual = true, .gear = 3}));
     OK(sinew_vehicle_set_input(world, car, &(SinewVehicleInput){.throttle = 1}));
     OK(sinew_vehicle_set_def(world, car, &def));
     step(world, 30);

@@ -51,8 +51,9 @@ static const char patrol[] = "{\"root\": {\"type\": \"sequence\", \"children\": 
                              "{\"call\": \"walk\", \"ticks\": 3, \"into\": {\"key\": \"luck\"}},"
                              "{\"type\": \"script\", \"code\": \"laps += STRIDE\"},"
                              "{\"type\": \"wait_for_event\", \"event\": \"bell\"}]}}";
-static const char alarm[] = "{\"root\": {\"type\": \"utility\", \"children\": ["
-                            "{\"type\": \"option\", \"score\": \"eager\", \"child\": {\"call\": \"shout\"}}]}}";
+static const char alarm[] =
+    "{\"root\": {\"type\": \"utility\", \"children\": ["
+    "{\"type\": \"option\", \"score\": \"eager\", \"child\": {\"call\": \"shout\"}}]}}";
 static const char stroll[] = "<root BTCPP_format='4'><BehaviorTree ID='main'>"
                              "<walk ticks='2' into='{luck}'/></BehaviorTree></root>";
 

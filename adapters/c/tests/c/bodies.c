@@ -4,7 +4,8 @@
 static void motion(void) {
     SinewWorld *world = level_world();
     SinewBodyId body = add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_sphere(0.5f), P(0, 9, 0));
-    OK(sinew_body_set_mass(world, body, &(SinewMassOverride){.mass = 2, .inertia = {4, 0, 0, 0, 4, 0, 0, 0, 4}}));
+    OK(sinew_body_set_mass(world, body,
+                           &(SinewMassOverride){.mass = 2, .inertia = {4, 0, 0, 0, 4, 0, 0, 0, 4}}));
     OK(sinew_body_set_gravity_scale(world, body, 0));
     OK(sinew_body_apply_impulse(world, body, V(2, 0, 0)));
     OK(sinew_body_apply_impulse_at(world, body, V(0, 4, 0), P(1, 9, 0)));

@@ -161,7 +161,8 @@ static uint64_t hash(void *game) { return ((Game *)game)->state.slots[0].pawn.am
 SinewSimulationDef simulation_of(Game *game) {
     static SinewFieldDef fields[10];
     static SinewTypeDef types[TYPES];
-    fields[0] = sinew_real_field("position", SINEW_FIELD_TYPE_DVEC3, offsetof(Pawn, position), 0.015625, 1000);
+    fields[0] =
+        sinew_real_field("position", SINEW_FIELD_TYPE_DVEC3, offsetof(Pawn, position), 0.015625, 1000);
     fields[0].locates = true, fields[0].finer_bits = 2, fields[0].jump = 5;
     fields[1] = sinew_rotation_field("facing", offsetof(Pawn, facing), 12);
     fields[2] = sinew_range_field("ammo", SINEW_FIELD_TYPE_UINT8, offsetof(Pawn, ammo), 0, 9);
@@ -175,7 +176,8 @@ SinewSimulationDef simulation_of(Game *game) {
     fields[7] = sinew_real_field("power", SINEW_FIELD_TYPE_FLOAT, offsetof(Fire, power), 0.25, 4);
     fields[8] = sinew_exact_field("mood", SINEW_FIELD_TYPE_INT32, offsetof(Chat, mood));
     fields[9] = sinew_text_field("text", offsetof(Chat, text), 16);
-    types[PAWN] = (SinewTypeDef){"pawn", SINEW_TYPE_USE_COMPONENT, sizeof(Pawn), fields, 6, .defaults = &fresh};
+    types[PAWN] =
+        (SinewTypeDef){"pawn", SINEW_TYPE_USE_COMPONENT, sizeof(Pawn), fields, 6, .defaults = &fresh};
     types[WALK] = (SinewTypeDef){"walk", SINEW_TYPE_USE_INPUT, sizeof(Walk), fields + 6, .field_count = 1};
     types[FIRE] = (SinewTypeDef){"fire", SINEW_TYPE_USE_ACTION, sizeof(Fire), fields + 7, .field_count = 1};
     types[BANG] = (SinewTypeDef){"bang", SINEW_TYPE_USE_EFFECT, sizeof(Fire), fields + 7, .field_count = 1};

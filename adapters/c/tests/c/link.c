@@ -20,7 +20,8 @@ static void tick(uint64_t microseconds) {
 static SinewLinkEvent wait_for(bool on_server, SinewLinkEventKind kind) {
     for (int i = 0; i < 1000; i++) {
         SinewLinkEvent event;
-        OK(on_server ? sinew_link_server_next_event(server, &event) : sinew_link_client_next_event(client, &event));
+        OK(on_server ? sinew_link_server_next_event(server, &event)
+                     : sinew_link_client_next_event(client, &event));
         if (event.kind == kind) return event;
         if (event.kind == SINEW_LINK_EVENT_KIND_NONE) tick(20000);
     }
@@ -143,7 +144,8 @@ static bool dial(void *end, uint32_t attempt, SinewAddress *address, SinewTransp
 static void own_transport_and_backend(void) {
     uint8_t key[32];
     SinewAddress address;
-    SinewChannelConfig channel = {.delivery = SINEW_DELIVERY_RELIABLE_ORDERED, .max_message_bytes = 2048, .queue_bytes = 4096};
+    SinewChannelConfig channel = {
+        .delivery = SINEW_DELIVERY_RELIABLE_ORDERED, .max_message_bytes = 2048, .queue_bytes = 4096};
     OK(sinew_entropy(key));
     FAILS(SINEW_INVALID, sinew_address_parse("example", &address));
     OK(sinew_address_parse("[2001:db8::7]:40000", &address));

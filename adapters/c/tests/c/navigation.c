@@ -106,7 +106,8 @@ static void routes(const SinewNavMesh *mesh) {
 static void crowds(void) {
     SinewDVec3 corners[] = {{0, 0, 0}, {0, 0, 4}, {4, 0, 4}, {4, 0, 0}, {6, 0, 0}, {6, 0, 4}, {12, 0, 2}};
     SinewNavMesh *mesh;
-    OK(sinew_nav_mesh_from_polygons(corners, 7, (uint32_t[]){0, 1, 2, 3, 4, 5, 6}, (uint8_t[]){4, 3}, NULL, 2, &mesh));
+    OK(sinew_nav_mesh_from_polygons(corners, 7, (uint32_t[]){0, 1, 2, 3, 4, 5, 6}, (uint8_t[]){4, 3}, NULL, 2,
+                                    &mesh));
     SinewNavLinkDef jump = sinew_default_nav_link_def();
     SinewNavLinkId link;
     jump.from = P(3.5, 0, 2), jump.to = P(6.5, 0, 2), jump.is_open = false, jump.user_data = 4;
@@ -173,7 +174,8 @@ static void grids(void) {
     bool yes;
     OK(sinew_grid_create(5, 3, costs, &grid));
     OK(sinew_grid_search_create(&search));
-    OK(sinew_grid_search_begin(search, grid, &(SinewGridRequest){start, goal, .neighbors = SINEW_NEIGHBORS_FOUR}));
+    OK(sinew_grid_search_begin(search, grid,
+                               &(SinewGridRequest){start, goal, .neighbors = SINEW_NEIGHBORS_FOUR}));
     OK(sinew_grid_search_run(search, grid, UINT32_MAX, &status));
     OK(sinew_grid_search_path(search, NULL, path, 8, &count));
     OK(sinew_grid_search_path(search, grid, path, 8, &smoothed));

@@ -14,8 +14,9 @@ static SinewBodyId add_geometry(SinewWorld *world, SinewBodyKind kind, SinewGeom
 }
 
 static void add_shapes(SinewWorld *world) {
-    SinewShape shapes[] = {sinew_sphere(0.5f), sinew_capsule(0.25f, 0.375f), sinew_cuboid(0.5f, 0.25f, 0.375f),
-                           sinew_cylinder(0.5f, 0.25f), sinew_cone(0.375f, 0.5f)};
+    SinewShape shapes[] = {sinew_sphere(0.5f), sinew_capsule(0.25f, 0.375f),
+                           sinew_cuboid(0.5f, 0.25f, 0.375f), sinew_cylinder(0.5f, 0.25f),
+                           sinew_cone(0.375f, 0.5f)};
     for (int i = 0; i < 5; i++) add_shape(world, SINEW_BODY_KIND_DYNAMIC, shapes[i], P(i * 0.25, 0.5 + i, 0));
 
     SinewGeometry *hull, *geometry;
@@ -67,9 +68,9 @@ static SinewBodyId add_odd_body(SinewWorld *world) {
 
 static void add_joints(SinewWorld *world) {
     SinewVec3 a = {0.75f, 0, 0}, b = {-0.75f, 0, 0}, up = {0, 1, 0};
-    SinewJointDef joints[] = {sinew_hinge_joint(a, b, up, up), sinew_ball_joint(a, b),
-                              sinew_slider_joint(a, b, up, up), sinew_fixed_joint(a, b),
-                              sinew_distance_joint(a, b, 0.25f), sinew_rope_joint(a, b, 0.5f),
+    SinewJointDef joints[] = {sinew_hinge_joint(a, b, up, up),           sinew_ball_joint(a, b),
+                              sinew_slider_joint(a, b, up, up),          sinew_fixed_joint(a, b),
+                              sinew_distance_joint(a, b, 0.25f),         sinew_rope_joint(a, b, 0.5f),
                               sinew_spring_joint(a, b, 0.125f, 2, 0.5f), sinew_default_joint_def()};
     SinewJointAxis *hinge = &joints[0].angular[0];
     hinge->freedom = SINEW_FREEDOM_LIMITED, hinge->min = -0.25f, hinge->max = 0.5f;
@@ -83,7 +84,8 @@ static void add_joints(SinewWorld *world) {
 
     SinewBodyId last = add_shape(world, SINEW_BODY_KIND_STATIC, sinew_sphere(0.25f), P(0, 5, 10));
     for (int i = 0; i < 8; i++) {
-        SinewBodyId next = add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_sphere(0.25f), P(1.5 * (i + 1), 5, 10));
+        SinewBodyId next =
+            add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_sphere(0.25f), P(1.5 * (i + 1), 5, 10));
         OK(sinew_joint_add(world, last, next, &joints[i], NULL));
         last = next;
     }
@@ -99,7 +101,8 @@ static void add_actors(SinewWorld *world) {
     OK(sinew_character_add(world, &def, &walker));
     OK(sinew_character_set_input(world, walker, &(SinewCharacterInput){{1, 0, 2}, 0.5f, 3, true, {0}}));
 
-    SinewBodyId car = add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_cuboid(0.75f, 0.125f, 1.5f), P(0, 0.5, -10));
+    SinewBodyId car =
+        add_shape(world, SINEW_BODY_KIND_DYNAMIC, sinew_cuboid(0.75f, 0.125f, 1.5f), P(0, 0.5, -10));
     SinewVehicleDef vehicle = sinew_default_vehicle_def();
     OK(sinew_vehicle_set_def(world, car, &vehicle));
     OK(sinew_vehicle_set_input(world, car, &(SinewVehicleInput){1, 0.125f, 0.25f, 0.5f, true, 2, {0}}));

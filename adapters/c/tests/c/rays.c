@@ -68,7 +68,8 @@ static void boxes(void) {
     SinewDynamicTree *tree, *copy = NULL;
     SinewLeafId leaves[3];
     OK(sinew_dynamic_tree_create(&tree));
-    for (uint32_t i = 0; i < 3; i++) OK(sinew_dynamic_tree_insert(tree, at(3 * (float)i), 10 + i, &leaves[i]));
+    for (uint32_t i = 0; i < 3; i++)
+        OK(sinew_dynamic_tree_insert(tree, at(3 * (float)i), 10 + i, &leaves[i]));
     OK(sinew_dynamic_tree_copy(tree, &copy));
     FAILS(SINEW_BUSY, sinew_dynamic_tree_copy(tree, &tree));
 

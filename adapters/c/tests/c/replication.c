@@ -31,7 +31,8 @@ static void play(int frames) {
         OK(sinew_game_client_update(client, uplink, now));
         do {
             OK(sinew_game_server_next_event(server, &event));
-            if (event.type_index == CHAT) OK(sinew_game_server_event_value(server, &at_server.chat, sizeof(Chat)));
+            if (event.type_index == CHAT)
+                OK(sinew_game_server_event_value(server, &at_server.chat, sizeof(Chat)));
         } while (note(&at_server, event));
         do {
             OK(sinew_game_client_next_event(client, &event));
@@ -81,7 +82,8 @@ static void match(void) {
     size_t count;
     OK(sinew_game_client_entities(client, &me, 1, &count));
     CHECK(count == 1 && me.owner == 1 && me.role == SINEW_ROLE_PREDICTED);
-    CHECK(at_server.last[SINEW_GAME_EVENT_KIND_JOINED].client == 1 && at_client.counts[SINEW_GAME_EVENT_KIND_SYNCED] == 1);
+    CHECK(at_server.last[SINEW_GAME_EVENT_KIND_JOINED].client == 1 &&
+          at_client.counts[SINEW_GAME_EVENT_KIND_SYNCED] == 1);
     OK(sinew_game_client_set_input(client, me.entity, WALK, &(Walk){{4, 0, 100}}, sizeof(Walk)));
     OK(sinew_game_client_act(client, me.entity, FIRE, &(Fire){1.5f}, sizeof(Fire)));
     OK(sinew_game_client_send(client, uplink, CHAT, &(Chat){-2, "héllo"}, sizeof(Chat)));

@@ -106,7 +106,8 @@ World pile() {
     add(world, SINEW_BODY_KIND_STATIC, sinew_plane(), {});
     for (int place = 0; place < 300; place++) {
         int x = place % 10, y = place / 100, z = place / 10 % 10;
-        add(world, SINEW_BODY_KIND_DYNAMIC, sinew_cuboid(0.5f, 0.5f, 0.5f), {x * 1.25 + y * 0.25, y + 0.5, z * 1.25});
+        add(world, SINEW_BODY_KIND_DYNAMIC, sinew_cuboid(0.5f, 0.5f, 0.5f),
+            {x * 1.25 + y * 0.25, y + 0.5, z * 1.25});
     }
     return world;
 }
