@@ -19,7 +19,6 @@
     unsafe_code,
     reason = "`no_mangle` counts as unsafe; every unsafe block is in `boundary::pointers`"
 )]
-#![expect(clippy::struct_excessive_bools, reason = "C has no better flags")]
 
 mod boundary;
 mod values;
@@ -56,6 +55,6 @@ mod prelude {
     pub(crate) use crate::boundary::objects::{create, destroy, objects, read, renew, write};
     pub(crate) use crate::boundary::pointers::{Context, get, needed, optional, slice, text};
     pub(crate) use crate::boundary::results::{draw, give, give_id, list, save};
-    pub(crate) use crate::boundary::status::{Result, SinewStatus, fail, invalid, run};
+    pub(crate) use crate::boundary::status::{Result, SinewStatus, invalid, run};
     pub(crate) use crate::values::*;
 }

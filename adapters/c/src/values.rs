@@ -10,7 +10,7 @@ pub const SINEW_NO_INDEX: u32 = 0xffff_ffff;
 
 /// A direction, a velocity, or an offset from something near.
 #[repr(C)]
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct SinewVec3 {
     pub x: f32,
     pub y: f32,
@@ -19,7 +19,7 @@ pub struct SinewVec3 {
 
 /// A position in the world.
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SinewDVec3 {
     pub x: f64,
     pub y: f64,
@@ -28,7 +28,7 @@ pub struct SinewDVec3 {
 
 /// A quaternion. No rotation is `{0, 0, 0, 1}`.
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SinewRotation {
     pub x: f32,
     pub y: f32,
@@ -38,7 +38,7 @@ pub struct SinewRotation {
 
 /// A position and a rotation in the world.
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SinewPose {
     pub position: SinewDVec3,
     pub rotation: SinewRotation,
@@ -46,7 +46,7 @@ pub struct SinewPose {
 
 /// A rotation, and then a short translation.
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SinewTransform {
     pub translation: SinewVec3,
     pub rotation: SinewRotation,
@@ -54,7 +54,7 @@ pub struct SinewTransform {
 
 /// A box along the axes.
 #[repr(C)]
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct SinewAabb {
     pub min: SinewVec3,
     pub max: SinewVec3,

@@ -58,6 +58,10 @@ impl SinewValue {
         }
     }
 
+    #[expect(
+        clippy::needless_pass_by_value,
+        reason = "every caller has just made it"
+    )]
     fn new(value: Option<Value<'_>>) -> Self {
         use SinewValueKind as Kind;
         match value {

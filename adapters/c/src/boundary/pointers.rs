@@ -137,9 +137,9 @@ impl<T> Output<T> {
 }
 
 /// Takes back an object, which is not null, and which no call is using.
-pub(crate) fn reclaim<T>(pointer: *mut T) -> Box<T> {
+pub(crate) fn reclaim<T>(pointer: *mut T) -> T {
     // SAFETY: C gets objects only from `Box::into_raw`, and gives each back once.
-    unsafe { Box::from_raw(pointer) }
+    *unsafe { Box::from_raw(pointer) }
 }
 
 /// The number that C gave for an enum, which may be no variant's.

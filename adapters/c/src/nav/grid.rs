@@ -28,7 +28,7 @@ ids!(SinewObstacleId: ObstacleId);
 
 /// A column and a row.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct SinewCell {
     pub x: i32,
     pub y: i32,

@@ -28,7 +28,7 @@ choices!(SinewBodyKind: BodyKind { Dynamic, Kinematic, Static });
 
 /// The world's axes along which a body cannot move, and about which it cannot turn.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct SinewLocks {
     pub linear: [bool; 3],
     pub angular: [bool; 3],

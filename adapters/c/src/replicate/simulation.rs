@@ -178,7 +178,7 @@ impl Simulation for Callbacks {
     fn read(&self, entity: NetId, state: &mut StateWriter<'_>) {
         if let Some(read) = self.def.read {
             lend((state, self.schema), |state| {
-                read(self.def.context, entity.to_c(), state)
+                read(self.def.context, entity.to_c(), state);
             });
         }
     }

@@ -68,7 +68,7 @@ fn commands(
                 });
                 values.set(count, value);
                 count += 1;
-            })
+            });
         });
         Ok(())
     })

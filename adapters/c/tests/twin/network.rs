@@ -15,7 +15,7 @@ use crate::{Result, fold};
 type Ends = (
     sinew_link::Server<Loopback>,
     sinew_link::Client<Switch>,
-    ConnectToken,
+    [u8; ConnectToken::BYTES],
 );
 
 fn connect([entropy, seed, version]: [u8; 3], faults: Conditions, grant: &Grant) -> Result<Ends> {
@@ -26,9 +26,10 @@ fn connect([entropy, seed, version]: [u8; 3], faults: Conditions, grant: &Grant)
     server.add_transport(end);
     switch.set_conditions(faults, faults)?;
     let token = server.invite(grant)?;
+    let bytes = token.to_bytes();
     let config = sinew_link::ClientConfig::default().with_version(version.into());
-    let client = sinew_link::Client::new(&config, token.clone(), switch, Duration::ZERO)?;
-    Ok((server, client, token))
+    let client = sinew_link::Client::new(&config, token, switch, Duration::ZERO)?;
+    Ok((server, client, bytes))
 }
 
 const DELAY: Duration = Duration::from_micros(31_250);
@@ -56,7 +57,7 @@ pub fn link() -> Result<u64> {
         client.update(Duration::from_micros(now));
     }
     Ok(fold(
-        fold(0, &token.to_bytes()),
+        fold(0, &token),
         &[now, client.link().stats().bytes_sent],
     ))
 }
