@@ -51,6 +51,7 @@ pub struct SinewLeafCall {
     pub context: *mut c_void,
     /// The agent's `state_size` bytes, aligned to 8, and zero at each entry.
     pub state: *mut c_void,
+    pub reserved: [u32; 8],
 }
 
 /// An action or a condition. Its functions run on the thread that ticks.
@@ -85,6 +86,7 @@ impl<const WORDS: usize> Callbacks<WORDS> {
                 leaf_context: self.0.get().context,
                 context,
                 state: state.as_mut_ptr().cast(),
+                reserved: Reserved::NEW,
             })
         })
     }
@@ -193,6 +195,7 @@ pub extern "C" fn sinew_registry_add_scorer(
                     leaf_context: *own.get(),
                     context: *context,
                     state: std::ptr::null_mut(),
+                    reserved: Reserved::NEW,
                 })
             })
         });

@@ -8,7 +8,7 @@ use super::simulation::{Callbacks, SinewSimulationDef};
 use super::state::SinewRole;
 use super::tick::client_to_c;
 use super::types::SinewTypeUse::{Action, Component, Input, Message as MessageUse};
-use super::types::{Message, Small};
+use super::types::{Message, Small, give_found};
 use crate::link::client::SinewLinkClient;
 use crate::link::session::time;
 use crate::prelude::*;
@@ -227,7 +227,7 @@ pub extern "C" fn sinew_game_client_entities(
     })
 }
 
-/// A component as it should be drawn now: between ticks, and with corrections fading. `found` may be NULL.
+/// A component as it should be drawn now: between ticks, and with corrections fading. If `found` is NULL, it must be there.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_game_client_shown(
     client: *const SinewGameClient,
@@ -237,7 +237,7 @@ pub extern "C" fn sinew_game_client_shown(
     size: usize,
     found: *mut bool,
 ) -> SinewStatus {
-    give_id(found, || {
+    give_found(found, || {
         let ClientSide { game, inbox } = &*read(client)?;
         inbox
             .schema
@@ -256,7 +256,7 @@ pub extern "C" fn sinew_game_client_latest(
     size: usize,
     found: *mut bool,
 ) -> SinewStatus {
-    give_id(found, || {
+    give_found(found, || {
         let ClientSide { game, inbox } = &*read(client)?;
         inbox
             .schema

@@ -6,7 +6,7 @@ use super::events::{Inbox, SinewGameEvent};
 use super::fields::SinewNetId;
 use super::simulation::{Callbacks, SinewSimulationDef};
 use super::types::SinewTypeUse::{Action, Component, Input, Message as MessageUse};
-use super::types::{Message, Small};
+use super::types::{Message, Small, give_found};
 use crate::link::server::SinewLinkServer;
 use crate::link::session::time;
 use crate::prelude::*;
@@ -267,9 +267,9 @@ pub extern "C" fn sinew_game_server_set_focus(
     focus: *const SinewDVec3,
 ) -> SinewStatus {
     run(|| {
-        write(server)?
-            .game
-            .set_focus(client, optional(focus)?.map(|it| (*it).into()));
+        let game = &mut write(server)?.game;
+        game.stats(client).ok_or(sinew_link::SendError::NoSession)?;
+        game.set_focus(client, optional(focus)?.map(|it| (*it).into()));
         Ok(())
     })
 }
@@ -287,7 +287,7 @@ pub extern "C" fn sinew_game_server_entities(
     })
 }
 
-/// A component or an input, as the last tick left it. `found` may be NULL.
+/// A component or an input, as the last tick left it. If `found` is NULL, it must be there.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_game_server_get(
     server: *const SinewGameServer,
@@ -297,7 +297,7 @@ pub extern "C" fn sinew_game_server_get(
     size: usize,
     found: *mut bool,
 ) -> SinewStatus {
-    give_id(found, || {
+    give_found(found, || {
         let ServerSide { game, inbox } = &*read(server)?;
         inbox
             .schema

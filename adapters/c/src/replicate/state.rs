@@ -4,7 +4,7 @@ use sinew_replicate::{Role, StateReader, StateWriter, Surroundings};
 
 use super::fields::SinewNetId;
 use super::types::SinewTypeUse::{Component, Input};
-use super::types::{Schema, Small};
+use super::types::{Schema, Small, give_found};
 use crate::prelude::*;
 
 /// Takes the components of one entity. It is good only during `read`.
@@ -49,7 +49,7 @@ pub extern "C" fn sinew_state_put(
     })
 }
 
-/// A component, if the entity has it. `found` may be NULL.
+/// A component, if the entity has it. If `found` is NULL, it must be there.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_state_get(
     state: *const SinewStateReader,
@@ -58,7 +58,7 @@ pub extern "C" fn sinew_state_get(
     size: usize,
     found: *mut bool,
 ) -> SinewStatus {
-    give_id(found, || {
+    give_found(found, || {
         let (reader, schema) = &*read(state)?;
         schema
             .get(type_index, size, &[Component, Input])?

@@ -9,7 +9,8 @@ use crate::boundary::results::Buffer;
 use crate::link::session::SINEW_NO_CLIENT;
 use crate::prelude::*;
 
-/// One tick of a simulation. It is good only during `step`.
+/// One tick of a simulation. It is good only during `step`. Its calls pass over an entity that is gone, as one
+/// may be in a replay.
 pub struct SinewTick<'a, 'b>(RwLock<(&'a mut Step<'b>, Schema)>);
 objects!(SinewTick<'a, 'b>: (&'a mut Step<'b>, Schema));
 

@@ -11,6 +11,7 @@ use sinew_replicate::{Fields, Registry, Replicated};
 
 use super::fields::{Member, SinewFieldDef};
 use crate::boundary::pointers::{Output, check};
+use crate::boundary::status::fail;
 use crate::prelude::*;
 
 #[repr(u32)]
@@ -199,6 +200,17 @@ impl Declared {
             .map(|packed| output.set(0, &packed))
             .is_some())
     }
+}
+
+/// As [`give_id`], for whether a value was there. A caller who does not ask is sure that it is.
+pub(super) fn give_found(found: *mut bool, fetch: impl FnOnce() -> Result<bool>) -> SinewStatus {
+    give_id(found, || match fetch()? {
+        false if found.is_null() => Err(fail(
+            SinewStatus::SinewStaleId,
+            "the entity is gone, or has no such value",
+        )),
+        is_found => Ok(is_found),
+    })
 }
 
 pub(super) struct Structs(&'static Declared, Output<u8>);

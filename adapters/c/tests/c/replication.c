@@ -145,6 +145,11 @@ static void match(void) {
     CHECK(at_client.counts[SINEW_GAME_EVENT_KIND_DESPAWNED] == 2);
     FAILS(SINEW_STALE_ID, sinew_game_server_act(server, shot, FIRE, &(Fire){1}, sizeof(Fire)));
 
+    FAILS(SINEW_STALE_ID, sinew_game_server_get(server, shot, PAWN, &truth, sizeof truth, NULL));
+    FAILS(SINEW_STALE_ID, sinew_game_server_set_focus(server, 2, NULL));
+    OK(sinew_game_client_shown(client, shot, PAWN, &shown, sizeof shown, &found));
+    CHECK(!found);
+
     FAILS(SINEW_INVALID, sinew_game_server_load_level(server, "moon", 4));
     OK(sinew_game_server_load_level(server, "yard", 4));
     play(20);
