@@ -980,7 +980,8 @@ typedef struct SinewSurroundings SinewSurroundings;
 // A network inside one process, with faults if you wish. It joins clients to one server.
 typedef struct SinewSwitch SinewSwitch;
 
-// One tick of a simulation. It is good only during `step`.
+// One tick of a simulation. It is good only during `step`. Its calls pass over an entity that is gone, as one
+// may be in a replay.
 typedef struct SinewTick SinewTick;
 
 // Triangles that never move, for rays and other queries. It has no lock, so threads share it for free, and
@@ -1807,6 +1808,7 @@ typedef struct {
     void *context;
     // The agent's `state_size` bytes, aligned to 8, and zero at each entry.
     void *state;
+    uint32_t reserved[8];
 } SinewLeafCall;
 
 // An action or a condition. Its functions run on the thread that ticks.
@@ -3454,10 +3456,10 @@ SinewLeafDef sinew_default_leaf_def(void);
 SinewStatus sinew_registry_add_leaf(SinewRegistry *registry, const char *name, const SinewLeafDef *def);
 
 // A score for a `utility` node, or a weight for a random one. It is given no state.
-void sinew_registry_add_scorer(SinewRegistry *registry,
-                               const char *name,
-                               void *leaf_context,
-                               float (*score)(const SinewLeafCall *leaf));
+SinewStatus sinew_registry_add_scorer(SinewRegistry *registry,
+                                      const char *name,
+                                      void *leaf_context,
+                                      float (*score)(const SinewLeafCall *leaf));
 
 // A name that scripts may use for a value.
 SinewStatus sinew_registry_add_constant(SinewRegistry *registry, const char *name, SinewValue value);
@@ -4504,7 +4506,7 @@ SinewStatus sinew_tick_effect(SinewTick *tick,
 
 SinewStatus sinew_state_put(SinewStateWriter *state, uint32_t type_index, const void *value, size_t size);
 
-// A component, if the entity has it. `found` may be NULL.
+// A component, if the entity has it. If `found` is NULL, it must be there.
 SinewStatus sinew_state_get(const SinewStateReader *state,
                             uint32_t type_index,
                             void *value,
@@ -4578,7 +4580,7 @@ SinewStatus sinew_game_server_entities(const SinewGameServer *server,
                                        size_t capacity,
                                        size_t *count);
 
-// A component or an input, as the last tick left it. `found` may be NULL.
+// A component or an input, as the last tick left it. If `found` is NULL, it must be there.
 SinewStatus sinew_game_server_get(const SinewGameServer *server,
                                   SinewNetId entity,
                                   uint32_t type_index,
@@ -4650,7 +4652,7 @@ SinewStatus sinew_game_client_entities(const SinewGameClient *client,
                                        size_t capacity,
                                        size_t *count);
 
-// A component as it should be drawn now: between ticks, and with corrections fading. `found` may be NULL.
+// A component as it should be drawn now: between ticks, and with corrections fading. If `found` is NULL, it must be there.
 SinewStatus sinew_game_client_shown(const SinewGameClient *client,
                                     SinewNetId entity,
                                     uint32_t type_index,
