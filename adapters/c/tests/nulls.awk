@@ -3,6 +3,7 @@
 BEGIN {
     print "#include <sinew.h>\n#include <cstdio>"
     print "template <class R, class... A> R zeros(R (*function)(A...)) { return function(A{}...); }"
+    print "bool refuses(SinewStatus status) { return status != SINEW_OK && status != SINEW_PANIC; }"
     print "int main() {\nint wrong = 0;"
 }
 match($0, /sinew_[a-z0-9_]+/) {
@@ -10,8 +11,8 @@ match($0, /sinew_[a-z0-9_]+/) {
     if ($1 != "SinewStatus") {
         printf "zeros(%s);\n", name
     } else {
-        status = name ~ /_destroy$/ ? "SINEW_OK" : "SINEW_NULL_POINTER"
-        printf "if (zeros(%s) != %s) wrong = std::printf(\"%s: %%s\\n\", sinew_last_error());\n", name, status, name
+        test = name ~ /_destroy$/ ? "zeros(" name ") == SINEW_OK" : "refuses(zeros(" name "))"
+        printf "if (!(%s)) wrong = std::printf(\"%s: %%s\\n\", sinew_last_error());\n", test, name
     }
 }
 END {

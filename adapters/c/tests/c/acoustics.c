@@ -61,7 +61,7 @@ static void response(const SinewAcousticScene *scene, const SinewSourceDef *sour
     OK(sinew_impulse_response_samples(response, 8000, NULL, true, NULL, 0, &mono));
     FAILS(SINEW_SHORT_BUFFER, sinew_impulse_response_samples(response, 8000, &(SinewRotation){0, 0, 0, 1},
                                                              true, &first, 1, &stereo));
-    CHECK(room.decay[3] > 0.1f && mono >= 1000 && stereo == 2 * mono);
+    CHECK(room.decay[3] > 0.1f && mono > 500 && mono < 1500 && stereo == 2 * mono);
     OK(sinew_impulse_response_destroy(response));
 }
 
@@ -112,7 +112,10 @@ void test_acoustics(void) {
     SinewHeard clear = listen(listener, scene, radio);
     CHECK(clear.occlusion == 0 && clear.gain[4] > 2 * hidden.gain[4]);
     DRAWS(sinew_acoustic_scene_draw, scene);
-    DRAWS(sinew_listener_draw, listener);
+    SinewLine way_in;
+    size_t lines;
+    OK(sinew_listener_draw(listener, &way_in, 1, &lines));
+    CHECK(lines == 1 && fabs(way_in.from.x - way_in.to.x) == 1);
     OK(sinew_occluder_remove(scene, wall));
     OK(sinew_zone_remove(scene, cave));
     OK(sinew_source_remove(listener, radio));

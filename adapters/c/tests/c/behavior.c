@@ -53,7 +53,7 @@ static const char patrol[] = "{\"root\": {\"type\": \"sequence\", \"children\": 
                              "{\"type\": \"wait_for_event\", \"event\": \"bell\"}]}}";
 static const char alarm[] =
     "{\"root\": {\"type\": \"utility\", \"children\": ["
-    "{\"type\": \"option\", \"score\": \"eager\", \"child\": {\"call\": \"shout\"}}]}}";
+    "{\"type\": \"option\", \"score\": \"eager\", \"children\": [{\"call\": \"shout\"}]}]}}";
 static const char stroll[] = "<root BTCPP_format='4'><BehaviorTree ID='main'>"
                              "<walk ticks='2' into='{luck}'/></BehaviorTree></root>";
 

@@ -145,7 +145,7 @@ static void own_transport_and_backend(void) {
     uint8_t key[32];
     SinewAddress address;
     SinewChannelConfig channel = {
-        .delivery = SINEW_DELIVERY_RELIABLE_ORDERED, .max_message_bytes = 2048, .queue_bytes = 4096};
+        .delivery = SINEW_DELIVERY_RELIABLE_ORDERED, .max_message_bytes = 2048, .queue_bytes = 5000};
     OK(sinew_entropy(key));
     FAILS(SINEW_INVALID, sinew_address_parse("example", &address));
     OK(sinew_address_parse("[2001:db8::7]:40000", &address));
