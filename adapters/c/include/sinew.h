@@ -2557,7 +2557,7 @@ typedef struct {
     SinewLinkEventKind kind;
     // On a server, whose session it is.
     uint64_t client;
-    // A message. Its bytes are lent until the next call that changes the server or the client.
+    // A message. Its bytes are lent until the next call that changes the server or the client, other than a send.
     uint8_t channel;
     const uint8_t *bytes;
     size_t size;

@@ -138,7 +138,7 @@ pub struct SinewLinkEvent {
     pub kind: SinewLinkEventKind,
     /// On a server, whose session it is.
     pub client: u64,
-    /// A message. Its bytes are lent until the next call that changes the server or the client.
+    /// A message. Its bytes are lent until the next call that changes the server or the client, other than a send.
     pub channel: u8,
     pub bytes: *const u8,
     pub size: usize,

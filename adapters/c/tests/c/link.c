@@ -170,7 +170,10 @@ static void own_transport_and_backend(void) {
     OK(sinew_link_client_send(client, 0, &token, sizeof token));
     OK(sinew_link_client_send(client, 0, &token, sizeof token));
     FAILS(SINEW_FULL, sinew_link_client_send(client, 0, &token, sizeof token));
-    CHECK(wait_for(true, SINEW_LINK_EVENT_KIND_MESSAGE).size == sizeof token);
+    SinewLinkEvent event = wait_for(true, SINEW_LINK_EVENT_KIND_MESSAGE);
+    OK(sinew_link_server_send(server, event.client, event.channel, event.bytes, event.size));
+    event = wait_for(false, SINEW_LINK_EVENT_KIND_MESSAGE);
+    CHECK(event.size == sizeof token && memcmp(event.bytes, &token, sizeof token) == 0);
     OK(sinew_link_client_disconnect(client, 5));
     CHECK(wait_for(true, SINEW_LINK_EVENT_KIND_DISCONNECTED).reason == SINEW_REASON_LEFT);
     end();
