@@ -1,0 +1,10 @@
+//! Has the linker lay the program out for the board.
+
+fn main() {
+    println!("cargo::rerun-if-changed=memory.x");
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|os| os == "none") {
+        println!("cargo::rustc-link-search={}", env!("CARGO_MANIFEST_DIR"));
+        // The script of `cortex-m-rt`, which includes `memory.x`.
+        println!("cargo::rustc-link-arg=-Tlink.x");
+    }
+}
