@@ -56,8 +56,9 @@ pub fn behavior(root: Node) -> Behavior {
             .query_filtered::<Entity, With<Behavior>>()
             .iter(world)
             .collect();
-        all.into_iter()
-            .for_each(|it| world.commands().entity(it).despawn());
+        for it in all {
+            world.commands().entity(it).despawn();
+        }
         Status::Running
     });
     Behavior::new(Tree::new(root, &leaves).unwrap())

@@ -8,34 +8,34 @@ const NAN: f32 = f32::NAN;
 fn a_bad_edit_is_reported_and_the_last_good_value_stays() {
     let edits: [(&str, fn(&mut Game, Entity)); 10] = [
         ("Transform", |game, it| {
-            game.edit::<Transform>(it).translation.x = NAN
+            game.edit::<Transform>(it).translation.x = NAN;
         }),
         ("Transform", |game, it| {
-            game.edit::<Transform>(it).translation.x = 1e30
+            game.edit::<Transform>(it).translation.x = 1e30;
         }),
         ("Transform", |game, it| {
-            game.edit::<Transform>(it).rotation = Quat::from_array([0.0; 4])
+            game.edit::<Transform>(it).rotation = Quat::from_array([0.0; 4]);
         }),
         ("Collider", |game, it| {
-            game.edit::<Transform>(it).scale.y = 0.0
+            game.edit::<Transform>(it).scale.y = 0.0;
         }),
         ("Collider", |game, it| {
-            game.edit::<Collider>(it).0.shape = Shape::sphere(0.0)
+            game.edit::<Collider>(it).0.shape = Shape::sphere(0.0);
         }),
         ("Collider", |game, it| {
-            game.edit::<Collider>(it).0.shape = Shape::plane()
+            game.edit::<Collider>(it).0.shape = Shape::plane();
         }),
         ("Collider", |game, it| {
-            game.edit::<Collider>(it).0.material.friction = -1.0
+            game.edit::<Collider>(it).0.material.friction = -1.0;
         }),
         ("RigidBody", |game, it| {
-            game.edit::<RigidBody>(it).linear_damping = NAN
+            game.edit::<RigidBody>(it).linear_damping = NAN;
         }),
         ("RigidBody", |game, it| {
-            game.edit::<RigidBody>(it).mass.mass = Some(-1.0)
+            game.edit::<RigidBody>(it).mass.mass = Some(-1.0);
         }),
         ("Velocity", |game, it| {
-            game.edit::<Velocity>(it).angular.y = f32::INFINITY
+            game.edit::<Velocity>(it).angular.y = f32::INFINITY;
         }),
     ];
     let (mut game, _) = Game::on_floor();

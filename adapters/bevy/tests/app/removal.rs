@@ -121,16 +121,16 @@ fn edit(game: &mut Game, random: &mut Random, entities: &[Entity], mesh: &Handle
         11 => _ = it.insert((NavAgent::default().with_goal(Vec3::X), Emitter::new("hum"))),
         12 => _ = it.insert(behavior(action("busy"))),
         13 | 14 => {
-            _ = it.insert(Joint::new(
+            it.insert(Joint::new(
                 [entities[0], other],
                 JointDef::rope([[0.0; 3]; 2], 9.0),
-            ))
+            ));
         }
         15..=17 if !makes_cycle => _ = it.insert(ChildOf(other)),
         18 => {
-            _ = it.insert(Transform::from_translation(
+            it.insert(Transform::from_translation(
                 random.in_cube(1.0).to_array().into(),
-            ))
+            ));
         }
         19 => _ = it.insert(Disabled),
         20 => _ = it.remove::<(RigidBody, Behavior)>(),
