@@ -69,11 +69,13 @@ impl Emitter {
         self.tracks.iter().find(|track| track.name == name)
     }
 
-    fn check(&self) -> Result<(), sinew_audio::Error> {
+    fn validate(&self) -> Result<(), sinew_audio::Error> {
         let mut emitter = sinew_audio::Emitter::default();
         emitter.tracks.clone_from(&self.tracks);
-        emitter.check()?;
-        sinew_audio::Rule::stop("", "").with_fade(self.fade).check()
+        emitter.validate()?;
+        sinew_audio::Rule::stop("", "")
+            .with_fade(self.fade)
+            .validate()
     }
 }
 
@@ -165,7 +167,7 @@ impl Audio {
             emitters.insert(bits, sinew_audio::Emitter::default())?;
         }
         let told = self.told.entry(entity).or_default();
-        wanted.check()?;
+        wanted.validate()?;
         // A track that is stopped is taken off, and is put on again to be started.
         let goes_on = |old: &Track, new: Option<&Track>| {
             new.is_some_and(|new| {

@@ -24,7 +24,7 @@ const STRAY: f64 = 1e-3;
 #[require(Transform, Velocity)]
 #[non_exhaustive]
 pub struct NavAgent {
-    /// What it is like. Its `is_moved` and `tag` are the plugin's to set.
+    /// What it is like. Its `is_moved` and `user_data` are the plugin's to set.
     pub def: AgentDef,
     /// Where it is going. The plugin clears it on arrival. To chase something, set it in every step.
     pub goal: Option<Vec3>,
@@ -124,7 +124,7 @@ impl Navigation {
         })
     }
 
-    /// The crowd. An agent's tag is its entity's bits.
+    /// The crowd. An agent's user data is its entity's bits.
     pub const fn crowd(&self) -> &Crowd {
         &self.crowd
     }
@@ -151,7 +151,10 @@ impl Navigation {
         };
         let is_character = physics.world().character(body.id()).is_ok();
         let is_moved = body.kind() == BodyKind::Kinematic && !is_character;
-        let def = wanted.def.with_moving(is_moved).with_tag(entity.to_bits());
+        let def = wanted
+            .def
+            .with_moved(is_moved)
+            .with_user_data(entity.to_bits());
         let id = match walker.id {
             Some(id) => id,
             None => match crowd.add(mesh, &def, body.position()) {
@@ -186,7 +189,7 @@ impl Navigation {
             AgentEvent::Stuck(id) => (id, NavEvent::Stuck),
             _ => return None,
         };
-        let entity = to_entity(self.crowd.agent(id).ok()?.def().tag);
+        let entity = to_entity(self.crowd.agent(id).ok()?.def().user_data);
         Some(NavMessage { entity, event })
     }
 }

@@ -13,6 +13,8 @@ use crate::convert::{to_entity, to_vector};
 pub(super) struct Record {
     pub id: BodyId,
     applied: Applied,
+    /// How many steps had been taken when it was added.
+    pub birth: u64,
     /// Its `Transform`, as it was last read or written for a step. Any other value is the game's edit.
     pub local: Transform,
     /// Its parent's frame, likewise.
@@ -134,6 +136,7 @@ impl Physics {
         let record = Record {
             id,
             applied,
+            birth: self.world.tick(),
             local: node.local,
             parent: node.parent,
             velocity: Velocity::default(),

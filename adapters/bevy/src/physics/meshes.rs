@@ -1,6 +1,6 @@
 //! Colliders from mesh assets.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bevy_asset::{AssetEvent, AssetId, Assets, Handle};
 use bevy_ecs::entity::EntityHashMap;
@@ -10,7 +10,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec3A;
 use bevy_mesh::{Mesh, Mesh3d, PrimitiveTopology, VertexAttributeValues};
 use bevy_transform::components::Transform;
-use sinew_physics::collide::{DecomposeOptions, decompose};
+use sinew_physics::collide::{DecomposeSettings, decompose};
 use sinew_physics::{ColliderDef, ConvexHull, Shape, TriangleMesh};
 
 use super::colliders::MeshShapes;
@@ -29,7 +29,7 @@ pub enum Fit {
     /// Its convex hull, with at most this many vertices. A few dozen suit a prop.
     Hull(usize),
     /// Several hulls. It suits a hollow prop, and may take longer than a frame to make.
-    Pieces(DecomposeOptions),
+    Pieces(DecomposeSettings),
 }
 
 /// A [`Collider`](crate::Collider) that is made from a mesh, when that has loaded and whenever it changes.
@@ -120,26 +120,22 @@ impl Meshes<'_, '_> {
             built,
             cursor,
         } = &mut *self.library;
-        let mut stale = std::collections::HashSet::new();
-        for event in (self.events.as_ref().map(|it| cursor.read(it)))
-            .into_iter()
-            .flatten()
-        {
+        let mut named = HashSet::new();
+        let events = self.events.as_ref().map(|it| cursor.read(it));
+        for event in events.into_iter().flatten() {
             match *event {
-                // It is announced a frame after it can be read.
-                AssetEvent::Added { id } if built.contains_key(&id) => {}
-                AssetEvent::Added { id }
-                | AssetEvent::Modified { id }
-                | AssetEvent::Removed { id } => {
+                // It could be read before it was announced, so some may have its shapes already.
+                AssetEvent::Added { id } => named.insert(id),
+                AssetEvent::Modified { id } | AssetEvent::Removed { id } => {
                     built.remove(&id);
-                    stale.insert(id);
+                    named.insert(id)
                 }
-                _ => {}
-            }
+                _ => continue,
+            };
         }
-        if !stale.is_empty() {
-            for (&entity, user) in users.iter_mut().filter(|it| stale.contains(&it.1.asset)) {
-                user.shapes = None;
+        if !named.is_empty() {
+            for (&entity, user) in users.iter_mut().filter(|it| named.contains(&it.1.asset)) {
+                user.shapes.take_if(|_| !built.contains_key(&user.asset));
                 changed.push(entity);
             }
         }
@@ -147,6 +143,13 @@ impl Meshes<'_, '_> {
             let sources = self.sources.iter().filter(|it| it.1.is_changed());
             changed.extend(sources.map(|it| it.0).chain(&self.redrawn));
         }
+    }
+
+    /// Whether an entity has colliders from a mesh, or might be due some.
+    pub(super) fn concerns(&self, entity: Entity) -> bool {
+        self.library.users.contains_key(&entity)
+            || self.sources.contains(entity)
+            || self.drawn.contains(entity) && !self.sources.is_empty()
     }
 
     /// The colliders that an entity should have from a mesh. There are none yet while that loads.
@@ -208,8 +211,8 @@ fn fitted(mesh: &Mesh, fit: Fit) -> Result<Vec<Shape>, Error> {
             let triangles = triangles(mesh, points.len())?;
             vec![TriangleMesh::new([0.0; 3], &points, &triangles, &ComputePool)?.into()]
         }
-        Fit::Pieces(options) => {
-            let hulls = decompose(&points, &triangles(mesh, points.len())?, &options)?;
+        Fit::Pieces(settings) => {
+            let hulls = decompose(&points, &triangles(mesh, points.len())?, &settings)?;
             hulls.into_iter().map(Shape::from).collect()
         }
     })

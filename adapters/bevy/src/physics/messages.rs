@@ -5,6 +5,7 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::Vec3;
 use sinew_physics::{BodyId, ColliderView, Material};
 
+use super::Physics;
 use crate::convert::{from_position, from_vector, to_entity};
 
 /// A collider and its body. In a message, either may have been despawned since.
@@ -147,8 +148,8 @@ pub(crate) struct Writers<'w> {
 
 impl Writers<'_> {
     /// Where a pair both ends and begins, it ended first.
-    pub(super) fn write(&mut self, world: &sinew_physics::World) {
-        let events = world.events();
+    pub(super) fn write(&mut self, physics: &Physics) {
+        let (world, events) = (&physics.world, physics.world.events());
         let entity =
             |id: BodyId| to_entity(world.body(id).map_or(0, sinew_physics::Body::user_data));
 
@@ -166,8 +167,18 @@ impl Writers<'_> {
                 entered,
             }));
         }
+        // A new body is static until it is whole, and then seems to wake.
+        let is_new = |it: &Entity| {
+            physics
+                .bodies
+                .get(it)
+                .is_some_and(|it| it.birth + 1 == world.tick())
+        };
         for (bodies, slept) in [(events.woke(), false), (events.slept(), true)] {
-            let bodies = bodies.iter().map(|&id| entity(id));
+            let bodies = bodies
+                .iter()
+                .map(|&id| entity(id))
+                .filter(|it| slept || !is_new(it));
             (self.sleep).write_batch(bodies.map(|body| SleepMessage { body, slept }));
         }
         (self.joints).write_batch(events.broken().iter().map(|event| BrokenJoint {

@@ -84,7 +84,7 @@ impl Physics {
         Ok(self.world.set_gravity(to_vector(gravity))?)
     }
 
-    /// Gives each step a say over the colliders that are made `with_hooks`.
+    /// Gives each step a say over the colliders that are made `with_hooked`.
     pub fn set_hooks(&mut self, hooks: impl Hooks + Send + 'static) {
         self.hooks = Some(Box::new(hooks));
     }

@@ -51,7 +51,7 @@ pub(crate) fn step(
             commands.entity(entity).try_remove::<Joint>();
         }
     }
-    messages.write(&physics.world);
+    messages.write(physics);
 }
 
 impl Physics {

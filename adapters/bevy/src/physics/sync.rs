@@ -115,6 +115,17 @@ pub(crate) fn sync(
 
     let mut nodes = Vec::new();
     for &entity in &scratch.entities {
+        if !scene.transforms.contains(entity) {
+            physics.watched.remove(&entity);
+        }
+        let matters = physics.has_parts(entity)
+            || scene.colliders.contains(entity)
+            || scene.role(entity).is_some();
+        #[cfg(feature = "mesh")]
+        let matters = matters || meshes.concerns(entity);
+        if !matters {
+            continue;
+        }
         let climbed = scene.climb(entity, &mut scratch.lineage);
         if climbed.is_err() {
             scratch.lineage.clear();
@@ -127,9 +138,6 @@ pub(crate) fn sync(
         if has_shape || scene.role(entity).is_some() {
             physics.note(entity, "ChildOf", climbed);
             (physics.watched).extend(scratch.lineage.iter().map(|it| it.0));
-        }
-        if !scene.transforms.contains(entity) {
-            physics.watched.remove(&entity);
         }
         let node = scene.node(&scratch.lineage, has_shape);
         if node.is_some() || physics.has_parts(entity) {

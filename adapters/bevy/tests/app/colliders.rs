@@ -157,7 +157,7 @@ fn hooks_decide_which_entities_meet() {
     let hooked = |x| {
         (
             RigidBody::dynamic(),
-            Collider(ball().0.with_hooks(true)),
+            Collider(ball().0.with_hooked(true)),
             at(x, 0.5, 0.0),
         )
     };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy_asset::{Assets, Handle, RenderAssetUsages};
 use bevy_mesh::{Indices, Mesh, Mesh3d, PrimitiveTopology};
-use sinew_physics::collide::DecomposeOptions;
+use sinew_physics::collide::DecomposeSettings;
 
 use crate::game::*;
 
@@ -75,6 +75,21 @@ fn a_collider_comes_changes_and_goes_with_its_asset() {
 }
 
 #[test]
+fn a_collider_that_waits_gets_an_asset_that_another_has_used_first() {
+    let mut game = Game::new();
+    let handle = assets(&mut game).reserve_handle();
+    let collider = MeshCollider::default().with_mesh(handle.clone());
+    game.spawn(collider.clone());
+    game.run(1);
+    assets(&mut game).insert(&handle, square(1.0)).unwrap();
+    game.spawn((collider, at(5.0, 0.0, 0.0)));
+    assert_eq!(
+        [0.0, 5.0].map(|x| height(&mut game, x, 0.5)),
+        [Some(1.0); 2]
+    );
+}
+
+#[test]
 fn each_fit_has_its_own_surface() {
     let mut game = Game::weightless();
     let handle = assets(&mut game).add(corner());
@@ -83,7 +98,7 @@ fn each_fit_has_its_own_surface() {
         MeshCollider::default().with_mesh(handle),
     ));
     let pieces = Fit::Pieces(
-        DecomposeOptions::default()
+        DecomposeSettings::default()
             .with_resolution(12)
             .with_max_hulls(2),
     );
