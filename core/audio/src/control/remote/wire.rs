@@ -74,8 +74,8 @@ fn check_change(change: &Change, twin: &Controller) -> Result<(), Error> {
             ("a rotation's square", parts.iter().sum(), 0.99..=1.01)
         }
         Change::Voice(_, VoiceChange::Seek(time)) => return check_time(time, twin),
-        Change::Voice(_, VoiceChange::Place(place)) => return place.check(),
-        Change::Voice(_, VoiceChange::Propagation(it)) => return it.check(),
+        Change::Voice(_, VoiceChange::Place(place)) => return place.validate(),
+        Change::Voice(_, VoiceChange::Propagation(it)) => return it.validate(),
         Change::Voice(_, VoiceChange::Pitch(pitch, _)) => ("a pitch", pitch, PITCHES),
         Change::Voice(_, VoiceChange::Pan(pan, _)) => ("a pan", pan, -1.0..=1.0),
         Change::Voice(_, VoiceChange::Volume(volume, _)) | Change::Volume(_, volume, _) => {
