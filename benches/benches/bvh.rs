@@ -39,7 +39,7 @@ fn builds(criterion: &mut Criterion, level: &Level) {
             timer.iter(|| build(level, options));
         });
     }
-    let (options, pool) = (BuildSettings::default(), Rayon::with_threads(2).unwrap());
+    let (options, pool) = (BuildSettings::default(), Rayon::new(2).unwrap());
     group.bench_function("BinnedSah, two threads", |timer| {
         timer.iter(|| WideTree::from_indexed(&level.vertices, &level.triangles, &options, &pool));
     });

@@ -24,7 +24,7 @@ fn scene(criterion: &mut Criterion, name: &str, mut world: World) {
     let mut group = criterion.benchmark_group(name);
     let mut snapshot = world.snapshot();
     for threads in [1, 2] {
-        let jobs = Rayon::with_threads(threads).unwrap();
+        let jobs = Rayon::new(threads).unwrap();
         group.bench_function(format!("step, threads: {threads}"), |bencher| {
             // Always the same ten steps, however many are asked for.
             bencher.iter_custom(|steps| {

@@ -8,7 +8,7 @@ use sinew_fuzz::saved::files;
 use sinew_fuzz::{check_error, loader};
 use sinew_state::FileFormat;
 
-const BAKED: &[u8] = include_bytes!("../../adapters/assets/tests/assets/version_1.baked");
+const BAKED: &[u8] = include_bytes!("../../adapters/assets/tests/assets/kept/level_v1.baked");
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     match loader(input).scenario_from_bytes("input.scen", input) {

@@ -9,7 +9,7 @@ use sinew_state::FileFormat;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     check_scene(loader(input).scene_from_bytes("input.json", input));
-    match Loader::with_resolver(|_| Ok(input.to_vec())).rays("input.json") {
+    match Loader::from_resolver(|_| Ok(input.to_vec())).rays("input.json") {
         Ok(rays) => assert!(rays.iter().all(|ray| ray.direction.is_normalized())),
         Err(error) => check_error(&error),
     }

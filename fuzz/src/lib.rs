@@ -28,7 +28,7 @@ pub fn loader(input: &[u8]) -> Loader<'_> {
         _ => Err(io::ErrorKind::NotFound.into()),
     };
     let limits = Limits::default().with_bytes(1 << 20);
-    Loader::with_resolver(resolver).with_limits(limits.with_triangles(MAX_TRIANGLES))
+    Loader::from_resolver(resolver).with_limits(limits.with_triangles(MAX_TRIANGLES))
 }
 
 /// Checks what [`Level`] promises, or else the error.

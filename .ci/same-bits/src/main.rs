@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let level = SimdLevel::available()
         .find(|known| known.name() == level)
         .ok_or("that level cannot run here")?;
-    for (name, hash) in sinew_same_bits::hashes(level, &Rayon::with_threads(threads.parse()?)?)? {
+    for (name, hash) in sinew_same_bits::hashes(level, &Rayon::new(threads.parse()?)?)? {
         println!("{hash:016x} {name}");
     }
     Ok(())

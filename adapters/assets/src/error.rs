@@ -27,6 +27,7 @@ pub enum Place {
     /// A path into a JSON document, such as `bodies[2].position`.
     Element(String),
     /// A point in a JSON document.
+    #[non_exhaustive]
     Json {
         /// The line.
         line: usize,

@@ -8,7 +8,7 @@
 //! use sinew_assets::Loader;
 //!
 //! let floor = b"v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n";
-//! let mut loader = Loader::with_resolver(|_path| Err(std::io::ErrorKind::NotFound.into()));
+//! let mut loader = Loader::from_resolver(|_path| Err(std::io::ErrorKind::NotFound.into()));
 //! let level = loader.level_from_bytes("floor.obj", floor)?;
 //! assert_eq!(level.triangles(), [[0, 1, 2], [0, 2, 3]]);
 //!
@@ -89,3 +89,9 @@ pub use tsplib::{TourProblem, load_tsplib};
 #[cfg(all(doctest, feature = "audio"))]
 #[doc = include_str!("../../../docs/audio-files.md")]
 struct AudioManual;
+
+#[cfg(all(doctest, feature = "physics"))]
+#[doc = include_str!("../../../docs/scenes.md")]
+#[doc = include_str!("../../../docs/files.md")]
+#[doc = include_str!("../../../docs/blender.md")]
+struct LevelManual;

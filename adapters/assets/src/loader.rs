@@ -96,7 +96,7 @@ impl<'a> Loader<'a> {
     ///
     /// A path that a file names is joined to that file's folder. It may be absolute or hold `..`,
     /// so this is the place to confine files from strangers.
-    pub fn with_resolver(resolver: impl FnMut(&Path) -> io::Result<Vec<u8>> + 'a) -> Self {
+    pub fn from_resolver(resolver: impl FnMut(&Path) -> io::Result<Vec<u8>> + 'a) -> Self {
         Self {
             resolver: Some(Box::new(resolver)),
             ..Self::default()

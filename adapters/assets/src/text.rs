@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 /// Displays text from a file with its control characters escaped, so that it can neither break a
 /// line of a log nor drive a terminal.
 #[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
 pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {

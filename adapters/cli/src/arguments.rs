@@ -133,7 +133,7 @@ pub struct Threads {
 impl Threads {
     pub fn start(&self) -> Result<Rayon, StartError> {
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        Rayon::with_threads(
+        Rayon::new(
             self.threads
                 .map_or_else(cores, usize::from)
                 .min(MAX_THREADS),

@@ -61,6 +61,7 @@ impl Connection {
     /// For a transport whose TLS always runs from the client to the server itself: says that it
     /// [is secure](Transport::is_secure).
     #[must_use]
+    #[doc(hidden)]
     pub const fn secure(mut self) -> Self {
         self.is_secure = true;
         self

@@ -49,11 +49,13 @@ pub enum Failure {
 
 impl Failure {
     /// For a transport: a [`Protocol`](Self::Protocol) failure, with its cause [quoted](Self::quote).
+    #[doc(hidden)]
     pub fn protocol(cause: impl std::fmt::Display) -> Self {
         Self::Protocol(Self::quote(cause))
     }
 
     /// For a transport: words that the other end may have chosen, cut short and made fit for a log.
+    #[doc(hidden)]
     pub fn quote(cause: impl std::fmt::Display) -> String {
         let mut text = String::new();
         for letter in cause.to_string().chars().take(200) {

@@ -61,16 +61,19 @@ impl Monitor {
     }
 
     /// For a transport: counts a packet that is not of its protocol.
+    #[doc(hidden)]
     pub fn count_malformed(&self) {
         self.update(|stats| stats.malformed += 1);
     }
 
     /// For a transport: counts a packet that was dropped for want of room.
+    #[doc(hidden)]
     pub fn count_overflowed(&self) {
         self.update(|stats| stats.overflowed += 1);
     }
 
     /// For a transport: something to keep beside a socket that may outlive its task.
+    #[doc(hidden)]
     pub fn busy(&self) -> Busy {
         lock(&self.0.0).busy += 1;
         Busy(self.clone())

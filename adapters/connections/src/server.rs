@@ -41,17 +41,18 @@ impl Listener {
     /// # Errors
     ///
     /// If a setting is outside its limits, or no thread can be started.
+    #[doc(hidden)]
     pub fn start<F: Future<Output = Result<(), Failure>> + Send + 'static>(
         address: SocketAddr,
-        options: &ListenConfig,
+        config: &ListenConfig,
         accept: impl FnOnce(Hub) -> F,
     ) -> Result<Self, ListenError> {
-        options.check()?;
-        let queues = Queues::new(Monitor::default(), Some(options.idle_timeout));
+        config.check()?;
+        let queues = Queues::new(Monitor::default(), Some(config.idle_timeout));
         let closer = Closer(queues.clone());
         let hub = Hub {
             queues,
-            options: options.clone(),
+            config: config.clone(),
         };
         let accepting = accept(hub.clone());
         let task = async move {
@@ -60,7 +61,7 @@ impl Listener {
             }
             drop(closer);
         };
-        runtime::spawn(options.runtime.as_ref(), hub.monitor(), task)
+        runtime::spawn(config.runtime.as_ref(), hub.monitor(), task)
             .map_err(ListenError::Thread)?;
         Ok(Self {
             hub,
@@ -82,12 +83,14 @@ impl Listener {
     /// For a transport whose TLS always runs from the client to the server itself: says that it
     /// [is secure](Transport::is_secure).
     #[must_use]
+    #[doc(hidden)]
     pub const fn secure(mut self) -> Self {
         self.is_secure = true;
         self
     }
 
     /// For a transport: where its connections are admitted.
+    #[doc(hidden)]
     pub const fn hub(&self) -> &Hub {
         &self.hub
     }
@@ -135,22 +138,22 @@ impl From<Listener> for Box<dyn Transport + Send + Sync> {
 #[derive(Clone, Debug)]
 pub struct Hub {
     queues: Arc<Queues>,
-    options: ListenConfig,
+    config: ListenConfig,
 }
 
 impl Hub {
     /// A line for a new connection, unless the listener is full or closed.
     pub fn admit(&self) -> Option<Line> {
-        let (mut state, options) = (self.queues.lock(), &self.options);
+        let (mut state, config) = (self.queues.lock(), &self.config);
         let counts = self.monitor().stats();
         if state.is_closed {
             return None;
         }
-        if counts.connections >= options.max_connections || counts.pending >= options.max_pending {
+        if counts.connections >= config.max_connections || counts.pending >= config.max_pending {
             self.monitor().update(|stats| stats.refused += 1);
             return None;
         }
-        let deadline = Instant::now() + options.handshake_timeout;
+        let deadline = Instant::now() + config.handshake_timeout;
         Some(Line::new(&self.queues, &mut state, Some(deadline)))
     }
 

@@ -63,6 +63,7 @@ impl Target {
     /// # Errors
     ///
     /// If the name or the path cannot stand in a URL, or there is no address.
+    #[doc(hidden)]
     pub async fn resolve(&self, dial: Dial) -> Result<Destination, Failure> {
         let bad = |what: &dyn std::fmt::Debug, why| Failure::Target(format!("{what:?}: {why}"));
         let [host, name] = [&self.host, &self.name].map(|text| {
@@ -102,6 +103,7 @@ impl Target {
 
 impl Destination {
     /// Its URL, under a scheme such as `wss`.
+    #[doc(hidden)]
     pub fn url(&self, scheme: &str) -> String {
         let (name, port, path) = (&self.name, self.address.port(), &self.path);
         if name.contains(':') {

@@ -15,6 +15,7 @@ pub enum Error {
     Unknown(String),
     /// The device does not take what the [`DeviceConfig`](crate::DeviceConfig) ask for.
     #[error("the audio device {device:?} does not take {what}")]
+    #[non_exhaustive]
     Unsupported {
         /// Its name.
         device: String,
@@ -23,6 +24,7 @@ pub enum Error {
     },
     /// The device could not be opened, or has stopped.
     #[error("the audio device {device:?} failed: {cause}")]
+    #[non_exhaustive]
     Device {
         /// Its name.
         device: String,

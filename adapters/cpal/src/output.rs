@@ -63,8 +63,8 @@ impl Output {
     /// # Errors
     ///
     /// If a setting is out of range. Unless [`DeviceConfig::waiting`] is set, also if the device is not
-    /// there, cannot be opened, or does not take what the options ask for.
-    pub fn open_with(config: Config, options: DeviceConfig) -> Result<Self, Error> {
+    /// there, cannot be opened, or does not take what `device` asks for.
+    pub fn open_with(config: Config, device: DeviceConfig) -> Result<Self, Error> {
         let (controller, mixer) = Engine::new(config)?.split();
         let (queues, renderer) = connect(mixer);
         let gauges = Arc::new(Gauges::default());
@@ -73,7 +73,7 @@ impl Output {
         let (answer_in, answer) = channel();
         let shared = gauges.clone();
         let keep = move || {
-            let mut keeper = Keeper::new(renderer, options, shared, news_in);
+            let mut keeper = Keeper::new(renderer, device, shared, news_in);
             let _ = answer_in.send(keeper.begin());
             keeper.run(&requests_out);
         };

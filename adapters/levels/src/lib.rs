@@ -41,13 +41,10 @@ fn plan(layout: &Layout, jobs: &dyn Jobs) -> Result<Plan, Error> {
         .markers()
         .iter()
         .filter_map(|it| Some((Mark::named(it.name.as_deref()?)?, it.pose)));
-    Ok(Plan {
-        // Not the file's name, which may differ between a server and its clients.
-        name: "level".into(),
-        scenery: scenery(fixed, &collider)?,
-        props: physics.template_of(&props, Pose::IDENTITY)?.into(),
-        marks: marks.collect(),
-    })
+    // Not the file's name, which may differ between a server and its clients.
+    Ok(Plan::new("level", scenery(fixed, &collider)?)
+        .with_props(physics.template_of(&props, Pose::IDENTITY)?.into())
+        .with_marks(marks.collect()))
 }
 
 /// A material sounds as the stuff that is part of its name, or else as stone.
@@ -55,7 +52,7 @@ fn scenery(level: &sinew_assets::Level, collider: &ColliderDef) -> Result<Scener
     let names = level.material_names();
     let surface = |(index, name): (usize, &str)| {
         let stuff = Stuff::ALL
-            .into_iter()
+            .iter()
             .find(|it| name.to_lowercase().contains(it.1));
         let material = collider
             .triangle_materials

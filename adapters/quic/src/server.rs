@@ -20,10 +20,10 @@ use crate::sieve::Sieve;
 pub fn listen(
     address: SocketAddr,
     identity: &Identity,
-    options: &ListenConfig,
+    config: &ListenConfig,
 ) -> Result<Listener, ListenError> {
     let ((socket, address), identity) = (sockets::udp(address)?, identity.clone());
-    Listener::start(address, options, |hub| accept(hub, socket, identity)).map(Listener::secure)
+    Listener::start(address, config, |hub| accept(hub, socket, identity)).map(Listener::secure)
 }
 
 async fn accept(hub: Hub, socket: UdpSocket, identity: Identity) -> Result<(), Failure> {

@@ -4,7 +4,7 @@
 //! use sinew_jobs::Crew;
 //! use sinew_rayon::Rayon;
 //!
-//! let jobs = Rayon::with_threads(2)?;
+//! let jobs = Rayon::new(2)?;
 //! let mut squares = [0; 100];
 //! Crew::new().team(&jobs).for_each_mut(&mut squares, |index, square| *square = index * index);
 //! assert_eq!(squares[9], 81);
@@ -58,7 +58,7 @@ impl Rayon {
     /// # Errors
     ///
     /// If `threads` is out of range, or the system refuses a thread.
-    pub fn with_threads(threads: usize) -> Result<Self, StartError> {
+    pub fn new(threads: usize) -> Result<Self, StartError> {
         let pool = match threads {
             1 => None,
             2..=MAX_THREADS => Some(Arc::new(

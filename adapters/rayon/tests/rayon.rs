@@ -26,8 +26,8 @@ fn every_kind_of_pool_does_the_work_also_from_inside_itself() {
     let shared = Rayon::from_pool(Arc::clone(&pool));
     for jobs in [
         Rayon::global(),
-        Rayon::with_threads(1).unwrap(),
-        Rayon::with_threads(3).unwrap(),
+        Rayon::new(1).unwrap(),
+        Rayon::new(3).unwrap(),
         shared,
     ] {
         assert_eq!(sum_of_squares(&jobs), EXPECTED);
@@ -58,7 +58,7 @@ fn a_pool_that_is_busy_delays_nothing() {
 fn a_thread_count_out_of_range_is_an_error() {
     for threads in [0, 65] {
         assert!(
-            Rayon::with_threads(threads)
+            Rayon::new(threads)
                 .unwrap_err()
                 .to_string()
                 .contains("from 1 to 64")

@@ -23,7 +23,7 @@ pub struct RawFiles {
 impl RawFiles {
     /// A page is often given files with no folders, so a path that is not there is tried by its name.
     pub(crate) fn loader(&self) -> Loader<'_> {
-        Loader::with_resolver(|path| {
+        Loader::from_resolver(|path| {
             let by_name = || {
                 self.files
                     .iter()

@@ -142,10 +142,7 @@ impl RawGame {
         if let Some(player) = self.player() {
             self.client.set_input(
                 player,
-                &Controls {
-                    heading: [x, z],
-                    jump,
-                },
+                &Controls::default().with_heading([x, z]).with_jump(jump),
             )?;
         }
         Ok(())

@@ -18,12 +18,12 @@ use crate::{Failure, sdp};
 /// If the address cannot be bound, a setting is outside its limits, or no thread can be started.
 pub fn listen(
     address: SocketAddr,
-    options: &ListenConfig,
+    config: &ListenConfig,
 ) -> Result<(Listener, Answerer), ListenError> {
     let (socket, address) = sockets::udp(address)?;
     // Each thing in it holds a line, and those are limited.
     let (answered, mut waiting) = unbounded_channel::<Answered>();
-    let listener = Listener::start(address, options, |hub| async move {
+    let listener = Listener::start(address, config, |hub| async move {
         let router = Router::new(socket)?;
         let accepting = async {
             while let Some((line, user, mut peer)) = waiting.recv().await {

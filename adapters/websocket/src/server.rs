@@ -26,10 +26,10 @@ use crate::{ALPN, SUBPROTOCOL};
 pub fn listen(
     address: SocketAddr,
     identity: &Identity,
-    options: &ListenConfig,
+    config: &ListenConfig,
 ) -> Result<Listener, ListenError> {
     let tls = Arc::new(identity.server_config(&[ALPN]));
-    start(address, Some(tls.into()), options)
+    start(address, Some(tls.into()), config)
 }
 
 /// A server's transport for `ws://`, or for `wss://` that ends at a proxy. The link still encrypts its
@@ -38,17 +38,17 @@ pub fn listen(
 /// # Errors
 ///
 /// As [`listen`].
-pub fn listen_plain(address: SocketAddr, options: &ListenConfig) -> Result<Listener, ListenError> {
-    start(address, None, options)
+pub fn listen_plain(address: SocketAddr, config: &ListenConfig) -> Result<Listener, ListenError> {
+    start(address, None, config)
 }
 
 fn start(
     address: SocketAddr,
     tls: Option<TlsAcceptor>,
-    options: &ListenConfig,
+    config: &ListenConfig,
 ) -> Result<Listener, ListenError> {
     let (socket, address) = sockets::tcp(address)?;
-    Listener::start(address, options, |hub| async move {
+    Listener::start(address, config, |hub| async move {
         let socket = TcpListener::from_std(socket)?;
         tokio::select! {
             () = accept(&hub, socket, tls) => {}

@@ -121,7 +121,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
             beside_taichi(options, (name, scene), report)?;
         }
         if options.wants_scene(name) && options.wants("one thread") {
-            let (pair, mut best) = (Rayon::with_threads(2)?, [f64::INFINITY; 2]);
+            let (pair, mut best) = (Rayon::new(2)?, [f64::INFINITY; 2]);
             for _ in 0..options.rounds {
                 for (best, jobs) in best.iter_mut().zip([&pair as &dyn Jobs, &Serial]) {
                     *best = best.min(scene.run(jobs)?.1 * 1000.0 / f64::from(scene.ticks()));
@@ -138,7 +138,7 @@ pub fn run(options: &Options, report: &mut Report) -> Result<()> {
         }
     }
     if options.wants_scene("smoke") && options.wants("32 cells") {
-        let pair = Rayon::with_threads(2)?;
+        let pair = Rayon::new(2)?;
         let iterations = |cells: u32| -> Result<f64> {
             let mut smoke = plume(cells)?;
             let (mut iterations, mut substeps) = (0, 0);

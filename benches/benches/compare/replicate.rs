@@ -247,7 +247,7 @@ impl Contender<Work, Outcome> for Ours {
             let timed = Timed::run(|| {
                 for (id, mail) in (0..).zip(&reports) {
                     for &(_, channel, ref bytes) in &mail.0 {
-                        server.handle(id, Event::Message(Message { channel, bytes }));
+                        server.handle(id, Event::Message(Message::new(channel, bytes)));
                     }
                 }
                 server.step(&mut down);
@@ -257,7 +257,7 @@ impl Contender<Work, Outcome> for Ours {
                 bytes += down.0.iter().map(|it| it.2.len() as u64).sum::<u64>();
             }
             for &(id, channel, ref bytes) in &down.0 {
-                let event = Event::Message(Message { channel, bytes });
+                let event = Event::Message(Message::new(channel, bytes));
                 clients[id as usize].0.handle(event, TICK * frame);
             }
             for (client, way) in &mut clients {

@@ -54,7 +54,7 @@ pub use reverb::{Arrival, ImpulseSettings, Response, TraceSettings, Tracer};
 pub use room::Room;
 pub use scene::{FieldId, Mesh, Occluder, OccluderId, Scene, Shape, Zone, ZoneId, ZoneShape};
 pub use sinew_bvh as bvh;
-pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math as math;
 pub use sinew_math::{DVec3, Draw, Pose, Rotation, Vec3};
 pub use sinew_state::{FileError, HandleError, LimitError, RangeError};

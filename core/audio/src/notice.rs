@@ -24,6 +24,7 @@ impl VoiceId {
 #[non_exhaustive]
 pub enum Notice {
     /// A voice is over. Each gives one such notice.
+    #[non_exhaustive]
     Ended {
         /// Which.
         voice: VoiceId,
@@ -38,6 +39,7 @@ pub enum Notice {
     /// expected; or a sound failed to load. It is a silence of no length. Each is reported once.
     MissingSound(String),
     /// A streamed sound needs [`supply_page`](crate::Controller::supply_page).
+    #[non_exhaustive]
     PageWanted {
         /// Its name.
         sound: String,

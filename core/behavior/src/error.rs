@@ -12,6 +12,7 @@ use sinew_state::{FileError, HandleError, LimitError, RangeError};
 pub enum Error {
     /// A tree cannot be built, because of one of its nodes.
     #[error("node {path}: {problem}")]
+    #[non_exhaustive]
     Node {
         /// The way to it, with each node's place among its siblings: `selector/sequence[1]/fire[0]`.
         path: String,

@@ -67,3 +67,7 @@ pub use status::{Outcome, Status};
 pub use trace::{Happening, Reason, TraceEntry};
 pub use tree::Tree;
 pub use value::{FromValue, Value};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/behavior.md")]
+struct Manual;

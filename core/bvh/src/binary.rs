@@ -35,14 +35,14 @@ impl BinaryTree<Triangle> {
     pub fn from_indexed(
         vertices: &[impl Copy + Into<Vec3> + Sync],
         triangles: &[[u32; 3]],
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         let input = Indexed {
             vertices,
             triangles,
         };
-        Self::from_input(&input, options, jobs)
+        Self::from_input(&input, settings, jobs)
     }
 }
 
@@ -54,24 +54,24 @@ impl<P: Primitive> BinaryTree<P> {
     /// If one is NaN, inside out or out of range, or there are too many.
     pub fn build(
         primitives: &[P],
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
-        Self::from_input(&primitives, options, jobs)
+        Self::from_input(&primitives, settings, jobs)
     }
 
     fn from_input(
         input: &impl Input<P>,
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
-        let (outline, order) = Outline::build(input, options, jobs)?;
+        let (outline, order) = Outline::build(input, settings, jobs)?;
         let mut packs = vec![0; Packs::<P>::size(outline.count)];
         outline.pack(&order, input, &mut packs);
         Ok(Self {
             outline,
             packs,
-            simd_level: options.simd_level,
+            simd_level: settings.simd_level,
             primitive: PhantomData,
         })
     }

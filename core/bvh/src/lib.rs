@@ -52,7 +52,11 @@ pub use inspect::Quality;
 pub use limits::{MAX_COORDINATE, MAX_DEPTH, MAX_LEAF_SIZE, MAX_PLANES, MAX_PRIMITIVES};
 pub use primitive::{Primitive, Triangle};
 pub use query::{And, ConvexVolume, Hit, Nearest, Or, Plane, Predicate, Region, Sphere, Tree};
-pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math as math;
 pub use sinew_state::HandleError;
 pub use wide::{AlignedBytes, NodeFormat, WideTree};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bvh.md")]
+struct Manual;

@@ -49,5 +49,9 @@ pub use shape::{
     ShapeError, ShapeView, TriangleMesh,
 };
 pub use sinew_bvh as bvh;
-pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math as math;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/shapes.md")]
+struct Manual;

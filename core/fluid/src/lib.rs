@@ -45,7 +45,7 @@ pub use matter::{
 };
 pub use shape::{DistanceField, Shape};
 pub use side::{Axis, Side};
-pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math as math;
 pub use sinew_math::{DVec3, Draw, Pose, Rotation, SimdLevel, Vec3};
 pub use sinew_state::{FileError, HandleError, LimitError, RangeError};

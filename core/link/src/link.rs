@@ -18,11 +18,19 @@ pub const MIN_PACKET_BYTES: usize = 1_050;
 
 /// A message that has arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Message<'a> {
     /// The channel that it was sent on.
     pub channel: Channel,
     /// Exactly what was sent.
     pub bytes: &'a [u8],
+}
+
+impl<'a> Message<'a> {
+    /// One that came by some other way than a link.
+    pub const fn new(channel: Channel, bytes: &'a [u8]) -> Self {
+        Self { channel, bytes }
+    }
 }
 
 /// What a link has measured. Sizes are before encryption, and rates are in bytes a second.

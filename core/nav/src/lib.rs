@@ -58,7 +58,7 @@ pub use grid::{
 pub use limits::*;
 pub use mesh::{Areas, Link, LinkId, NavMesh, Place, PolygonId, SurfaceHit, Tile, TileKey};
 pub use route::{MeshSearch, Request, Route, Waypoint};
-pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math as math;
 pub use sinew_math::glam::DVec2;
 pub use sinew_math::{DVec3, Draw, Pose, Random, Vec3};

@@ -67,7 +67,7 @@ pub use settings::Settings;
 pub use sinew_collide::{
     self as collide, ConvexHull, Heightfield, Primitive, Shape, ShapeError, ShapeView, TriangleMesh,
 };
-pub use sinew_jobs::{Jobs, Serial};
+pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math::{self as math, DVec3, Pose, Rotation, Transform, Vec3};
 pub use sinew_solver::{
     Axis, Coordinates, Drive, Freedom, JointDef, Locks, Motor, Settings as SolverSettings,
@@ -88,6 +88,7 @@ pub use world::{BodyState, Counts, World};
 struct Manual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
 #[doc = include_str!("../../../docs/characters.md")]
 #[doc = include_str!("../../../docs/vehicles.md")]
 #[doc = include_str!("../../../docs/templates.md")]

@@ -48,3 +48,7 @@ pub use sinew_math as math;
 pub use sinew_math::{DVec3, Random};
 pub use sinew_state::{FileError, LimitError, RangeError};
 pub use tour::{Costs, Metric, Rounding, Tour, TourSettings};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/planning.md")]
+struct Manual;

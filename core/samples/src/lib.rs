@@ -17,6 +17,7 @@
 
 extern crate alloc;
 
+#[doc(hidden)]
 pub mod benchmark;
 mod course;
 mod courtyard;

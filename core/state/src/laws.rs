@@ -7,8 +7,6 @@
 //!
 //! Each function panics when its law is broken.
 
-#![expect(clippy::missing_panics_doc, reason = "these are assertions")]
-
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::Debug;

@@ -31,6 +31,7 @@ mod file;
 mod handle;
 mod hash;
 #[cfg(feature = "laws")]
+#[doc(hidden)]
 pub mod laws;
 mod limits;
 mod pair_map;

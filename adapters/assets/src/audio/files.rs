@@ -15,7 +15,7 @@ use crate::{Error, Limits};
 /// The most news that wait to be polled. Beyond it, the oldest are lost.
 const MAX_BACKLOG: usize = 1 << 18;
 
-/// What [`SoundFiles::poll`] has to tell.
+/// What [`SoundFiles::next_news`] has to tell.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum SoundNews {
@@ -47,7 +47,7 @@ struct Entry {
 /// Loads and streams the sounds in a folder on two threads, so that no load holds up a stream.
 ///
 /// A sound's name is its path from the folder. `.wav`, `.ogg`, `.flac` or `.mp3` may be left off.
-/// Give every call the same controller, and [`poll`](Self::poll) in each frame of the game.
+/// Give every call the same controller, and drain [`next_news`](Self::next_news) in each frame.
 #[derive(Debug)]
 pub struct SoundFiles {
     folder: PathBuf,
@@ -161,7 +161,7 @@ impl SoundFiles {
 
     /// Gives the mixer what has been decoded, and takes its requests for pages. Call it until it
     /// gives `None`, in place of [`Controller::next_notice`].
-    pub fn poll(&mut self, audio: &mut Controller) -> Option<SoundNews> {
+    pub fn next_news(&mut self, audio: &mut Controller) -> Option<SoundNews> {
         if self.news.is_empty() {
             while let Ok(letter) = self.outcomes.try_recv() {
                 self.deliver(audio, letter);
@@ -172,7 +172,7 @@ impl SoundFiles {
     }
 
     /// Waits until the mixer has all that was asked for: on a loading screen, or between the blocks
-    /// of a render that is not in real time. The news are kept for [`poll`](Self::poll).
+    /// of a render that is not in real time. The news are kept for [`next_news`](Self::next_news).
     pub fn wait(&mut self, audio: &mut Controller) {
         self.take_notices(audio);
         while self.unanswered > 0
@@ -231,7 +231,7 @@ impl SoundFiles {
 
     fn take_notices(&mut self, audio: &mut Controller) {
         while let Some(notice) = audio.next_notice() {
-            if let Notice::PageWanted { sound, page } = &notice
+            if let Notice::PageWanted { sound, page, .. } = &notice
                 && let Some(Entry {
                     stream: Some(stream),
                     serial,

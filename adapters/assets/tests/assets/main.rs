@@ -39,7 +39,7 @@ use sinew_math::DVec3;
 
 /// A loader that has these files, and no others.
 fn loader<'a>(files: &'a [(&str, &[u8])]) -> Loader<'a> {
-    Loader::with_resolver(|path| {
+    Loader::from_resolver(|path| {
         let file = files.iter().find(|(name, _)| Path::new(name) == path);
         Ok(file.ok_or(io::ErrorKind::NotFound)?.1.to_vec())
     })

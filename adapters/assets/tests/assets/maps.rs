@@ -138,7 +138,7 @@ fn a_baked_level_of_version_1_opens_whole_and_a_damaged_one_is_refused() {
     let mut bytes = Baked::new(level.origin(), tree.unwrap(), navmesh, settings)
         .save()
         .unwrap();
-    for bytes in [&bytes[..], include_bytes!("version_1.baked")] {
+    for bytes in [&bytes[..], include_bytes!("kept/level_v1.baked")] {
         let Ok(Map::Baked(baked)) = map(bytes) else {
             panic!()
         };

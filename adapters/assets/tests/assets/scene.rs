@@ -70,7 +70,7 @@ fn every_key_is_read_however_the_file_was_saved() {
 
 #[test]
 fn scenes_keep_the_laws_of_saved_types() {
-    let scene: Scene = serde_json::from_str(include_str!("every_key.json")).unwrap();
+    let scene: Scene = serde_json::from_str(include_str!("kept/scene_v1.json")).unwrap();
     laws::check_round_trips(&[scene.clone(), full(), Scene::default()]);
 
     let kinds = [BodyKind::Dynamic, BodyKind::Kinematic, BodyKind::Static];

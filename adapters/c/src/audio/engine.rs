@@ -280,6 +280,7 @@ pub extern "C" fn sinew_audio_next_notice(
                     user_data,
                     frame,
                     ending,
+                    ..
                 } => {
                     (out.voice, out.user_data, out.frame) = (voice.to_c(), user_data, frame);
                     out.ending = match ending {
@@ -293,7 +294,9 @@ pub extern "C" fn sinew_audio_next_notice(
                     break;
                 }
                 Notice::MissingSound(sound) => (SinewNoticeKind::MissingSound, sound, 0),
-                Notice::PageWanted { sound, page } => (SinewNoticeKind::PageWanted, sound, page),
+                Notice::PageWanted { sound, page, .. } => {
+                    (SinewNoticeKind::PageWanted, sound, page)
+                }
                 _ => continue,
             };
             side.name.push('\0');

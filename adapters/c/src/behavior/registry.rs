@@ -225,7 +225,7 @@ pub extern "C" fn sinew_behavior_tree_load(
     tree: *mut *mut SinewBehaviorTree,
 ) -> SinewStatus {
     create(tree, || {
-        let mut loader = Loader::with_resolver(|_| Err(io::Error::other("no files are read")));
+        let mut loader = Loader::from_resolver(|_| Err(io::Error::other("no files are read")));
         let loaded = loader.tree_from_bytes("tree", slice(bytes.cast(), size)?)?;
         Ok(loaded.build(&*read(registry)?)?)
     })

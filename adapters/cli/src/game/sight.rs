@@ -173,7 +173,7 @@ fn ground(
     origin: DVec3,
     jobs: &dyn Jobs,
 ) -> anyhow::Result<Vec<(Shape, Pose, Paint)>> {
-    let mut corners = Stuff::ALL.map(|_| Vec::new());
+    let mut corners = vec![Vec::new(); Stuff::ALL.len()];
     let bodies = level
         .atlas()
         .cells()

@@ -37,7 +37,7 @@ impl Programme {
     /// Tells `watched` of each file that it reads, even if it fails.
     pub fn read(arguments: &Arguments, watched: &mut Watched) -> anyhow::Result<Self> {
         watched.refresh();
-        let mut loader = Loader::with_resolver(|path| {
+        let mut loader = Loader::from_resolver(|path| {
             watched.add(path);
             // One byte over the loader's limit, so that it refuses.
             read_start(path, (1 << 30) + 1)
@@ -139,7 +139,7 @@ pub struct Log {
 impl Log {
     /// Takes the news, up to the first broken file.
     pub fn read(&mut self, audio: &mut Controller, files: &mut SoundFiles) -> anyhow::Result<()> {
-        while let Some(news) = files.poll(audio) {
+        while let Some(news) = files.next_news(audio) {
             match news {
                 SoundNews::Failed(error) => return Err(error.into()),
                 SoundNews::Loaded(_) => self.has_loaded = true,

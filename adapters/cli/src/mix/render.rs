@@ -74,7 +74,7 @@ fn once(
     let mut log = Log::default();
     if let Err(error) = log.read(&mut studio.audio, &mut studio.files) {
         // What else has come is not a change.
-        while studio.files.poll(&mut studio.audio).is_some() {}
+        while studio.files.next_news(&mut studio.audio).is_some() {}
         return Err(error);
     }
     let inputs: Vec<_> = watched

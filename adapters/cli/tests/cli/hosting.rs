@@ -98,6 +98,20 @@ fn bots_play_until_sigterm_has_drained_the_server_and_the_world_and_the_recordin
     assert!(again.report["restored"] == true && again.logged("stopped")["ticks"] == 5);
 }
 
+/// It fails if the village, its name or the game's components change with no migration.
+#[test]
+fn a_kept_save_of_the_village_is_resumed() {
+    let folder = Folder::with(&[]);
+    let kept = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/tests/cli/kept/village_v1.save"
+    );
+    std::fs::copy(kept, folder.path("world")).unwrap();
+    let mut server = Serving::start(&folder, "--save world --ticks 5");
+    assert_eq!(server.report["restored"], true);
+    assert_eq!(server.logged("stopped")["ticks"], 5);
+}
+
 #[test]
 fn without_guests_bots_join_with_minted_tokens_on_the_same_level() {
     let folder = Folder::with(&[("floor.obj", FLOOR)]);

@@ -30,7 +30,7 @@ pub fn run(work: &Workload, rounds: u32, report: &mut Report) -> Result<()> {
     };
     let plain = || Ok(benchmark::world(&work.scene)?);
 
-    let pair = Rayon::with_threads(2)?;
+    let pair = Rayon::new(2)?;
     let threads = race(rounds, [(&plain, &pair), (&plain, &Serial)])?;
     add("step on two threads", "one thread", threads);
     add(

@@ -39,7 +39,7 @@ fn act(game: &mut Controller, frame: u16, stream: &[f32]) -> (Vec<Notice>, Optio
     }
     let notices: Vec<_> = std::iter::from_fn(|| game.next_notice()).collect();
     for notice in &notices {
-        if let Notice::PageWanted { sound, page } = notice {
+        if let Notice::PageWanted { sound, page, .. } = notice {
             let samples = stream[page * PAGE..][..PAGE].to_vec();
             game.supply_page(sound, *page, samples).unwrap();
         }

@@ -7,7 +7,7 @@ use crate::{all_near, bank, engine, left, looping, notices, render};
 fn serve(audio: &mut Engine, samples: &[f32], channels: usize) -> usize {
     let mut served = 0;
     for notice in notices(audio) {
-        if let Notice::PageWanted { sound, page } = notice {
+        if let Notice::PageWanted { sound, page, .. } = notice {
             let samples = samples.chunks(PAGE * channels).nth(page).unwrap();
             audio.supply_page(&sound, page, samples.to_vec()).unwrap();
             served += 1;

@@ -4,11 +4,11 @@ mod input;
 mod insertion;
 mod item;
 mod morton;
-mod options;
 mod outline;
 mod sah;
+mod settings;
 
 pub use input::{Indexed, Input};
 pub use item::{Extent, Item};
-pub use options::{BuildMethod, BuildSettings};
 pub use outline::{Fork, Outline};
+pub use settings::{BuildMethod, BuildSettings};

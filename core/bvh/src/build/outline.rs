@@ -55,7 +55,7 @@ struct Branch<'a> {
 impl Outline {
     pub fn build<P: Primitive>(
         input: &impl Input<P>,
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<(Self, Order), BuildError> {
         let (count, limit) = (input.count(), MAX_PRIMITIVES);
@@ -70,12 +70,12 @@ impl Outline {
                 *item = Item::new(index as u32, &input.get(index).enclosure());
             }
         });
-        match options.method {
+        match settings.method {
             BuildMethod::BinnedSah => {}
             BuildMethod::Morton => morton::prepare(&mut items),
-            BuildMethod::Insertion => insertion::arrange(&mut items, options.simd_level)?,
+            BuildMethod::Insertion => insertion::arrange(&mut items, settings.simd_level)?,
         }
-        let outline = Self::grow(&mut items, options, &mut crew.team(jobs));
+        let outline = Self::grow(&mut items, settings, &mut crew.team(jobs));
         Ok((outline, Order(items)))
     }
 
@@ -90,11 +90,11 @@ impl Outline {
         }
     }
 
-    fn grow(items: &mut [Item], options: &BuildSettings, team: &mut Team<'_>) -> Self {
+    fn grow(items: &mut [Item], settings: &BuildSettings, team: &mut Team<'_>) -> Self {
         let count = items.len();
         if count <= GRAIN {
             let mut forks = Vec::new();
-            let (root, bounds) = grow_subtree(items, 0, 0, options, &mut forks);
+            let (root, bounds) = grow_subtree(items, 0, 0, settings, &mut forks);
             return Self {
                 forks,
                 root,
@@ -103,13 +103,13 @@ impl Outline {
             };
         }
 
-        let (mut forks, branches) = grow_top(items, options, team);
+        let (mut forks, branches) = grow_top(items, settings, team);
         let top = forks.len();
         let mut subtrees: Vec<_> = (branches.into_iter())
             .map(|branch| (branch, Vec::new(), (Link::EMPTY, Aabb::EMPTY)))
             .collect();
         team.for_each_mut(&mut subtrees, |_, (branch, forks, root)| {
-            *root = grow_subtree(branch.items, branch.first, branch.depth, options, forks);
+            *root = grow_subtree(branch.items, branch.first, branch.depth, settings, forks);
         });
 
         forks.reserve_exact(subtrees.iter().map(|(_, forks, _)| forks.len()).sum());
@@ -142,7 +142,7 @@ impl Outline {
 /// Splits a level at a time until every branch is small. The forks' bounds are left unset.
 fn grow_top<'a>(
     items: &'a mut [Item],
-    options: &BuildSettings,
+    settings: &BuildSettings,
     team: &mut Team<'_>,
 ) -> (Vec<Fork>, Vec<Branch<'a>>) {
     let (mut forks, mut small) = (Vec::<Fork>::new(), Vec::new());
@@ -155,7 +155,7 @@ fn grow_top<'a>(
     let mut large = vec![(whole, 0)];
     while !large.is_empty() {
         team.for_each_mut(&mut large, |_, (branch, middle)| {
-            *middle = split(branch.items, branch.depth, options);
+            *middle = split(branch.items, branch.depth, settings);
         });
         for (branch, middle) in core::mem::take(&mut large) {
             let fork = forks.len();
@@ -186,19 +186,19 @@ fn grow_subtree(
     items: &mut [Item],
     first: usize,
     depth: usize,
-    options: &BuildSettings,
+    settings: &BuildSettings,
     forks: &mut Vec<Fork>,
 ) -> (Link, Aabb) {
-    if items.len() <= options.leaf_size {
+    if items.len() <= settings.leaf_size {
         let bounds = (items.iter()).fold(Aabb::EMPTY, |bounds, item| bounds.union(&item.bounds()));
         return (Link::leaf(first, items.len()), bounds);
     }
-    let middle = split(items, depth, options);
+    let middle = split(items, depth, settings);
     let fork = forks.len();
     forks.push(Fork::UNSET);
     let (before, after) = items.split_at_mut(middle);
-    let a = grow_subtree(before, first, depth + 1, options, forks);
-    let b = grow_subtree(after, first + middle, depth + 1, options, forks);
+    let a = grow_subtree(before, first, depth + 1, settings, forks);
+    let b = grow_subtree(after, first + middle, depth + 1, settings, forks);
     forks[fork] = Fork {
         bounds: [a.1, b.1],
         links: [a.0, b.0],
@@ -207,18 +207,18 @@ fn grow_subtree(
 }
 
 /// Orders two or more items, and says how many go to the first child: at least one, and not all.
-fn split(items: &mut [Item], depth: usize, options: &BuildSettings) -> usize {
+fn split(items: &mut [Item], depth: usize, settings: &BuildSettings) -> usize {
     let count = items.len();
     // Halving from here on must still be able to end within the depth limit.
     let has_room = depth + 2 + (count.ilog2() as usize) <= MAX_DEPTH;
-    let middle = match options.method {
+    let middle = match settings.method {
         _ if !has_room => None,
         BuildMethod::BinnedSah => {
-            dispatch!(options.simd_level, simd => sah::split(simd, items, options.leaf_size))
+            dispatch!(settings.simd_level, simd => sah::split(simd, items, settings.leaf_size))
         }
-        BuildMethod::Morton => dispatch!(options.simd_level, simd => morton::split(simd, items)),
+        BuildMethod::Morton => dispatch!(settings.simd_level, simd => morton::split(simd, items)),
         BuildMethod::Insertion => {
-            dispatch!(options.simd_level, simd => insertion::split(simd, items))
+            dispatch!(settings.simd_level, simd => insertion::split(simd, items))
         }
     };
     middle

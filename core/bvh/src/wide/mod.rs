@@ -56,14 +56,14 @@ impl WideTree<Triangle> {
     pub fn from_indexed(
         vertices: &[impl Copy + Into<Vec3> + Sync],
         triangles: &[[u32; 3]],
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
         let input = Indexed {
             vertices,
             triangles,
         };
-        Self::from_input(&input, options, jobs)
+        Self::from_input(&input, settings, jobs)
     }
 }
 
@@ -75,10 +75,10 @@ impl<P: Primitive> WideTree<P> {
     /// If one is NaN, inside out or out of range, or there are too many.
     pub fn build(
         primitives: &[P],
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
-        Self::from_input(&primitives, options, jobs)
+        Self::from_input(&primitives, settings, jobs)
     }
 
     /// Collapses a binary tree, and keeps its leaves.
@@ -90,11 +90,11 @@ impl<P: Primitive> WideTree<P> {
 
     fn from_input(
         input: &impl Input<P>,
-        options: &BuildSettings,
+        settings: &BuildSettings,
         jobs: &dyn Jobs,
     ) -> Result<Self, BuildError> {
-        let (outline, order) = Outline::build(input, options, jobs)?;
-        let (format, level) = (options.node_format, options.simd_level);
+        let (outline, order) = Outline::build(input, settings, jobs)?;
+        let (format, level) = (settings.node_format, settings.simd_level);
         Ok(Self::assemble(&outline, format, level, |packs| {
             outline.pack(&order, input, packs);
         }))

@@ -17,6 +17,8 @@ const ROLL: [f32; 2] = [0.970_296, 0.241_922];
 const INSIDE_OCTAGON: f32 = 0.92;
 /// The share beyond which a point is on its rim, as those of an equal cap are.
 const INSIDE_RIM: f32 = 0.999;
+/// The squared tangent below which a polygon's corner is the tip of a sliver.
+const SLIVER: f32 = 1e-4;
 
 /// A convex polygon, a segment or a point. Clipping one face by another at most doubles it.
 pub(super) type Outline = heapless::Vec<Vec3, { 2 * MAX_CORNERS }>;
@@ -154,19 +156,31 @@ impl Face {
     /// polygon runs anticlockwise.
     #[inline]
     pub fn clip_to(&mut self, polygon: &[Vec3], direction: Vec3) {
-        let Some(mut from) = polygon.last().copied() else {
+        let &[.., before, mut from] = polygon else {
             return;
         };
+        let mut last = (from - before).cross(direction);
         for &to in polygon {
             let outward = (to - from).cross(direction);
-            // Right over an edge, rounding must not leave both of its faces without a point.
-            let rounding = (2e-6 + 2.0 * f32::EPSILON * from.abs().element_sum())
-                * outward.abs().element_sum();
-            let height = |corner: Vec3| outward.dot(corner - from) - rounding;
-            if self.corners.iter().any(|&corner| height(corner) > 0.0) {
-                self.clip(height);
+            self.clip_leniently(from, outward);
+            // The room that a sliver's two long edges leave would reach far beyond its tip.
+            let along = last.dot(outward);
+            if along < 0.0 && last.cross(outward).length_squared() < SLIVER * along * along {
+                self.clip_leniently(from, outward.cross(direction));
             }
-            from = to;
+            (from, last) = (to, outward);
+        }
+    }
+
+    /// Keeps the part behind a plane, and a little more: right over an edge, rounding must not
+    /// leave both of its faces without a point.
+    #[inline]
+    fn clip_leniently(&mut self, on: Vec3, outward: Vec3) {
+        let rounding =
+            (2e-6 + 2.0 * f32::EPSILON * on.abs().element_sum()) * outward.abs().element_sum();
+        let height = |corner: Vec3| outward.dot(corner - on) - rounding;
+        if self.corners.iter().any(|&corner| height(corner) > 0.0) {
+            self.clip(height);
         }
     }
 

@@ -101,21 +101,21 @@ impl DecomposeSettings {
 pub fn decompose<V: Into<Vec3> + Copy + Sync>(
     vertices: &[V],
     triangles: &[[u32; 3]],
-    options: &DecomposeSettings,
+    settings: &DecomposeSettings,
 ) -> Result<Vec<ConvexHull>, ShapeError> {
     let mesh = TriangleMesh::new(DVec3::ZERO, vertices, triangles, &Serial)?;
-    let grid = Grid::new(&mesh, options.resolution).ok_or(ShapeError::Flat)?;
+    let grid = Grid::new(&mesh, settings.resolution).ok_or(ShapeError::Flat)?;
     let whole = Part::new(&grid, grid.solid().collect());
     let allowed =
-        (f64::from(options.tolerance) * f64::from(whole.waste + whole.voxels.len() as u32)) as u32;
+        (f64::from(settings.tolerance) * f64::from(whole.waste + whole.voxels.len() as u32)) as u32;
 
     let mut parts = alloc::vec![whole];
-    split(&grid, &mut parts, allowed / 2, 2 * options.max_hulls);
-    join(&mut parts, allowed, options.max_hulls);
+    split(&grid, &mut parts, allowed / 2, 2 * settings.max_hulls);
+    join(&mut parts, allowed, settings.max_hulls);
     parts.sort_by_key(|part| core::cmp::Reverse(part.voxels.len()));
     let hulls = parts
         .iter()
-        .map(|part| hull_of(&grid, &mesh, part, options.max_vertices));
+        .map(|part| hull_of(&grid, &mesh, part, settings.max_vertices));
     let hulls = hulls
         .filter(|hull| !matches!(hull, Err(ShapeError::Flat)))
         .collect::<Result<Vec<_>, _>>()?;

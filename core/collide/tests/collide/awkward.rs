@@ -8,7 +8,7 @@ use sinew_collide::{
 use sinew_math::{Aabb, DVec3, Pose, Random, Rotation, Vec3, min};
 
 use crate::reference::{any_rotation, boxes, mesh, triangles};
-use crate::solids::{Solid, check_separation};
+use crate::solids::{Solid, check_contacts, check_separation};
 
 #[test]
 fn a_shape_on_the_axis_of_a_cone_leaves_by_the_side_or_the_base_whichever_is_nearer() {
@@ -54,6 +54,26 @@ fn a_shape_on_the_axis_of_a_cone_leaves_by_the_side_or_the_base_whichever_is_nea
         )
         .unwrap();
     }
+}
+
+#[test]
+fn no_contact_lies_beyond_the_tip_of_a_sliver_of_a_hull() {
+    let hair = 1.0 / 32_768.0;
+    let corners = [
+        Vec3::new(0.0, 0.5, 0.0),
+        Vec3::new(3.0 * hair, -0.25, -hair),
+        Vec3::new(0.5, 33.0 * hair, 0.0),
+        Vec3::ZERO,
+    ];
+    let blade = Shape::from(ConvexHull::new(&corners).unwrap())
+        .scaled([-0.25, -0.824_493_4, -0.825_592_04])
+        .unwrap();
+    let (cone, pose, mut contacts) = (Shape::cone(0.02, 1.0), Pose::IDENTITY, Contacts::new());
+    let (a, b) = (cone.view(), blade.view());
+    contacts.find(a, &pose, b, &pose, 0.02);
+    let distance = a.separation(&pose, b, &pose, 0.0).unwrap().distance;
+    let (a, b) = (Solid::new(a, &pose), Solid::new(b, &pose));
+    check_contacts(&a, &b, &contacts, distance.into(), 1.0).unwrap();
 }
 
 fn block(half: Vec3) -> Shape {

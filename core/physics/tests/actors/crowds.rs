@@ -77,7 +77,7 @@ fn any_number_of_threads_and_any_order_of_creation_give_the_same_bits_and_events
     let alone = play(fair(false), &Serial);
     assert!(alone.iter().map(|step| step.1.len()).sum::<usize>() > 1_000);
     for (threads, reversed) in [(2, false), (5, true)] {
-        let shared = play(fair(reversed), &Rayon::with_threads(threads).unwrap());
+        let shared = play(fair(reversed), &Rayon::new(threads).unwrap());
         assert!(shared == alone, "{threads} threads");
     }
 }
@@ -128,7 +128,7 @@ fn lent_threads_take_their_share_of_characters_and_of_vehicles() {
                 (world.add_character(&walker([1.0, 0.0, 0.0]).with_position(at))).unwrap();
             }
         }
-        let (askers, jobs) = (Askers::default(), Rayon::with_threads(2).unwrap());
+        let (askers, jobs) = (Askers::default(), Rayon::new(2).unwrap());
         let are_shared = (0..20).any(|_| {
             world.step_with_hooks(STEP, &jobs, &askers).unwrap();
             askers.are_two.load(Ordering::SeqCst)

@@ -11,7 +11,7 @@ fn any_number_of_threads_gives_the_same_hash_at_every_tick() {
     let scene = jumble(1_200);
     let expected = hashes(&mut world_of(&scene).0, 200);
     for threads in [2, 5] {
-        let (jobs, (mut world, _)) = (Rayon::with_threads(threads).unwrap(), world_of(&scene));
+        let (jobs, (mut world, _)) = (Rayon::new(threads).unwrap(), world_of(&scene));
         for (tick, &hash) in expected.iter().enumerate() {
             world.step_with(STEP, &jobs).unwrap();
             assert_eq!(world.hash(), hash, "tick {tick} on {threads} threads");

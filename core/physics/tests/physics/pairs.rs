@@ -19,10 +19,7 @@ fn touching(world: &World) -> Vec<[BodyId; 2]> {
 #[test]
 fn more_pairs_in_one_step_than_ever_before_are_each_found_once() {
     let (mut world, _) = world_with(sleepless().with_gravity([0.0; 3]), &[]);
-    let (mut random, jobs) = (
-        Random::new(14),
-        sinew_rayon::Rayon::with_threads(3).unwrap(),
-    );
+    let (mut random, jobs) = (Random::new(14), sinew_rayon::Rayon::new(3).unwrap());
     for crowd in [2, 30, 1_000] {
         for _ in 0..crowd {
             world

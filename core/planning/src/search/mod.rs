@@ -52,7 +52,7 @@ use tree::Tree;
 /// ```
 pub struct TreeSearch<G: Game> {
     position: G,
-    options: SearchSettings,
+    settings: SearchSettings,
     random: Random,
     tree: Tree<G::Move>,
     /// Scratch: the position that an iteration has reached, and its moves.
@@ -66,20 +66,20 @@ impl<G: Game> TreeSearch<G> {
     /// # Errors
     ///
     /// If an option is out of range, or the game has no players or too many.
-    pub fn new(position: G, options: SearchSettings) -> Result<Self, Error> {
-        options.check()?;
+    pub fn new(position: G, settings: SearchSettings) -> Result<Self, Error> {
+        settings.check()?;
         players(&position)?;
         Ok(Self {
             reached: position.clone(),
             position,
-            options,
-            random: Random::new(options.seed),
+            settings,
+            random: Random::new(settings.seed),
             tree: Tree::new(),
             moves: Vec::new(),
         })
     }
 
-    /// Becomes a new search from `position`, with the same options and memory.
+    /// Becomes a new search from `position`, with the same settings and memory.
     ///
     /// # Errors
     ///
@@ -87,7 +87,7 @@ impl<G: Game> TreeSearch<G> {
     pub fn restart(&mut self, position: &G) -> Result<(), Error> {
         players(position)?;
         self.position.clone_from(position);
-        self.random = Random::new(self.options.seed);
+        self.random = Random::new(self.settings.seed);
         self.tree.clear();
         Ok(())
     }
@@ -163,7 +163,7 @@ impl<G: Game> TreeSearch<G> {
     /// Plays from `node` down to a leaf, and gives that and the number of moves.
     fn descend(&mut self, mut node: usize, random: &mut Random) -> (usize, usize) {
         let mut depth = 0;
-        let exploration = self.options.exploration.into();
+        let exploration = self.settings.exploration.into();
         while let Some((child, chosen)) = self.tree.select(node, exploration, random) {
             self.reached.play(chosen);
             (node, depth) = (child, depth + 1);
@@ -178,7 +178,7 @@ impl<G: Game> TreeSearch<G> {
             return Ok(false);
         }
         self.list_moves();
-        let limit = self.options.max_nodes as usize;
+        let limit = self.settings.max_nodes as usize;
         let fits = self.moves.len() <= limit - self.node_count();
         if !fits && leaf == 0 {
             let what = "nodes for the root and its moves; raise `max_nodes`";
@@ -192,7 +192,7 @@ impl<G: Game> TreeSearch<G> {
     }
 
     fn play_out(&mut self, rewards: &mut [f32], random: &mut Random) -> Result<(), Error> {
-        for _ in 0..self.options.max_playout {
+        for _ in 0..self.settings.max_playout {
             self.list_moves();
             if self.moves.is_empty() {
                 break;
@@ -245,7 +245,7 @@ impl<G: Game> Clone for TreeSearch<G> {
     fn clone_from(&mut self, source: &Self) {
         self.position.clone_from(&source.position);
         self.tree.clone_from(&source.tree);
-        (self.options, self.random) = (source.options, source.random);
+        (self.settings, self.random) = (source.settings, source.random);
     }
 }
 
@@ -253,7 +253,7 @@ impl<G: Game> fmt::Debug for TreeSearch<G> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("TreeSearch")
-            .field("options", &self.options)
+            .field("settings", &self.settings)
             .field("nodes", &self.node_count())
             .field("visits", &self.root().visits())
             .finish_non_exhaustive()

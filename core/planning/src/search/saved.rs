@@ -18,7 +18,7 @@ const FORMAT: FileFormat = FileFormat::new("tree search", *b"SINEWMCT", 1);
 #[derive(Serialize, Deserialize)]
 struct Saved<G, M> {
     position: G,
-    options: SearchSettings,
+    settings: SearchSettings,
     random: u64,
     nodes: Vec<SavedNode<M>>,
 }
@@ -35,7 +35,7 @@ impl<G: Game<Move: Serialize> + Serialize> TreeSearch<G> {
     /// A hash of all that decides how the search goes on.
     pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher::new();
-        hasher.write_serialized(&(&self.position, self.options));
+        hasher.write_serialized(&(&self.position, self.settings));
         hasher.write(bytemuck::cast::<_, u64>(self.random));
         for node in self.saved_nodes() {
             hasher.write_serialized(&node);
@@ -51,7 +51,7 @@ impl<G: Game<Move: Serialize> + Serialize> TreeSearch<G> {
     pub fn save(&self) -> Result<Vec<u8>, Error> {
         Ok(FORMAT.write(&Saved {
             position: &self.position,
-            options: self.options,
+            settings: self.settings,
             random: bytemuck::cast(self.random),
             nodes: self.saved_nodes().collect(),
         })?)
@@ -80,14 +80,14 @@ impl<G: Game<Move: DeserializeOwned> + DeserializeOwned> TreeSearch<G> {
     pub fn load(bytes: &[u8]) -> Result<Self, Error> {
         let (_version, payload) = FORMAT.open(bytes)?;
         let saved: Saved<G, G::Move> = FileFormat::decode(payload)?;
-        let mut search = Self::new(saved.position, saved.options)?;
+        let mut search = Self::new(saved.position, saved.settings)?;
         search.random = bytemuck::cast(saved.random);
         search.regrow(&saved.nodes)?;
         Ok(search)
     }
 
     fn regrow(&mut self, nodes: &[SavedNode<G::Move>]) -> Result<(), Error> {
-        let room = nodes.len().min(self.options.max_nodes as usize);
+        let room = nodes.len().min(self.settings.max_nodes as usize);
         let mut nodes = nodes.iter();
         // For each level: its nodes that are still to be read, the position above them, and how many
         // of that one's visits they have yet to account for.

@@ -81,7 +81,7 @@ sinew_state::reusing_clone!(Tour {
 
 impl Tour {
     /// A search that starts from the order that always goes on to the nearest stop.
-    pub fn new(costs: &Costs, options: TourSettings) -> Self {
+    pub fn new(costs: &Costs, settings: TourSettings) -> Self {
         let mut tour = Self {
             costs: costs.clone(),
             random: Random::new(0),
@@ -90,15 +90,15 @@ impl Tour {
             queue: Queue::default(),
             spare: Vec::new(),
         };
-        tour.restart(costs, options);
+        tour.restart(costs, settings);
         tour
     }
 
     /// Becomes a new search, in the same memory.
-    pub fn restart(&mut self, costs: &Costs, options: TourSettings) {
+    pub fn restart(&mut self, costs: &Costs, settings: TourSettings) {
         self.costs = costs.clone();
-        self.random = Random::new(options.seed);
-        self.kicks_left = options.kicks.unwrap_or(100 + costs.stops() as u64);
+        self.random = Random::new(settings.seed);
+        self.kicks_left = settings.kicks.unwrap_or(100 + costs.stops() as u64);
         self.spare.resize(costs.stops(), 0);
         self.cycle.order.clone_from(&costs.0.neighbours.first_order);
         self.start();

@@ -49,6 +49,7 @@ pub struct Replayed<S> {
 pub enum ReplayError {
     /// The simulation went another way than it did.
     #[error("the replay first differs in tick {tick}, in {part:?}")]
+    #[non_exhaustive]
     Differs {
         /// The first tick that differs.
         tick: u64,

@@ -32,6 +32,7 @@ impl Effect {
 #[non_exhaustive]
 pub enum Cause {
     /// A field was beyond its tolerance.
+    #[non_exhaustive]
     Field {
         /// Its component's or input's name.
         component: &'static str,

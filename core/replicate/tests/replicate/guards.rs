@@ -241,13 +241,7 @@ fn registries_that_differ_part_at_connect_and_the_client_is_told_which_type() {
         [ServerEvent::Dropped(1, Fault::Registry)]
     );
     let (channel, bytes) = &pair.down.0.pop_front().unwrap();
-    client.handle(
-        Event::Message(Message {
-            channel: *channel,
-            bytes,
-        }),
-        now,
-    );
+    client.handle(Event::Message(Message::new(*channel, bytes)), now);
     assert_eq!(
         client.next_event(),
         Some(ClientEvent::Mismatch(Some("Place")))

@@ -122,15 +122,19 @@ fn a_correction_says_why_and_fades_in_what_is_shown_alone() {
     let Some(ClientEvent::Corrected(correction)) = events(&mut pair.client).pop() else {
         panic!()
     };
-    let cause = Cause::Field {
-        component: "Place",
-        field: "at",
-        error: 1.0,
-    };
-    assert_eq!(
-        (correction.entity, correction.cause, correction.distance),
-        (thing, cause, 1.0)
+    assert!(
+        matches!(
+            correction.cause,
+            Cause::Field {
+                component: "Place",
+                field: "at",
+                error: 1.0,
+                ..
+            }
+        ),
+        "{correction:?}"
     );
+    assert_eq!((correction.entity, correction.distance), (thing, 1.0));
     for frame in 1..30 {
         let expected = 1.0 - libm::exp2(-f64::from(frame) / 60.0 / 0.08);
         assert!((pair.client.shown::<Place>(thing).unwrap().at.x - expected).abs() < 1e-6);

@@ -41,11 +41,10 @@ pub fn recording() -> Recording {
 fn a_replay_that_goes_astray_names_the_first_tick_and_part() {
     let mut toy = Toy::default();
     toy.cheats_from = Some(5);
-    let (tick, part) = (41, "Purse".into());
-    assert_eq!(
-        recording().replay(toy, |_, _| {}).err(),
-        Some(ReplayError::Differs { tick, part })
-    );
+    let Err(ReplayError::Differs { tick, part, .. }) = recording().replay(toy, |_, _| {}) else {
+        panic!("it must differ")
+    };
+    assert_eq!((tick, &*part), (41, "Purse"));
 }
 
 #[test]

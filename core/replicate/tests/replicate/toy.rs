@@ -286,13 +286,13 @@ impl Pair {
     pub fn tell_server(&mut self, (channel, bytes): &(Channel, Vec<u8>)) {
         let channel = *channel;
         self.server
-            .handle(1, Event::Message(Message { channel, bytes }));
+            .handle(1, Event::Message(Message::new(channel, bytes)));
     }
 
     pub fn tell_client(&mut self, (channel, bytes): &(Channel, Vec<u8>)) {
         let channel = *channel;
         self.client
-            .handle(Event::Message(Message { channel, bytes }), self.now);
+            .handle(Event::Message(Message::new(channel, bytes)), self.now);
     }
 
     /// One frame of both, which gives the state that was sent. That arrives only if it `passes`.

@@ -48,10 +48,10 @@ fn shapes() -> Result<World, Error> {
 
     // No convex shape could go round the peg, or through another ring. The top ring is of hulls.
     world.add_body(&fixed(Shape::cylinder(0.12, 1.0), [4.0, 1.0, -2.0]))?;
-    let options = DecomposeSettings::default()
+    let settings = DecomposeSettings::default()
         .with_resolution(24)
         .with_max_hulls(8);
-    let hulls = decompose(&vertices, &triangles, &options)?.into_iter();
+    let hulls = decompose(&vertices, &triangles, &settings)?.into_iter();
     let compound = hulls.fold(BodyDef::dynamic(), BodyDef::with_collider);
     world.add_body(&compound.with_position([4.1, 2.3, -2.0]))?;
     for height in [0.5, 1.1, 1.7] {

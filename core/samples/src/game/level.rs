@@ -22,6 +22,7 @@ const LOAD: f32 = 250.0;
 /// What stands at a point of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
+#[non_exhaustive]
 pub enum Mark {
     /// Where players begin.
     Spawn,
@@ -74,6 +75,7 @@ impl Mark {
 
 /// A level as its designer gives it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Plan {
     /// What to call it.
     pub name: String,
@@ -85,6 +87,23 @@ pub struct Plan {
     /// What stands where. Spawn points, crates, guards, a portal, a radio and a fire are strewn over a level
     /// that has none.
     pub marks: Vec<(Mark, Pose)>,
+}
+
+impl Plan {
+    /// One with no props and no marks.
+    pub fn new(name: impl Into<String>, scenery: impl Into<Scenery>) -> Self {
+        Self {
+            name: name.into(),
+            scenery: scenery.into(),
+            props: Template::default(),
+            marks: Vec::new(),
+        }
+    }
+
+    sinew_state::setters! {
+        with_props => props: Template,
+        with_marks => marks: Vec<(Mark, Pose)>,
+    }
 }
 
 #[derive(Debug)]

@@ -7,6 +7,7 @@ use sinew_world::Component;
 
 /// An input: where a player wants to go, on foot or at the wheel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Controls {
     /// Along the world's X and Z. A length of 1 is full speed.
     pub heading: [f32; 2],
@@ -15,6 +16,11 @@ pub struct Controls {
 }
 
 impl Controls {
+    sinew_state::setters! {
+        with_heading => heading: [f32; 2],
+        with_jump => jump: bool,
+    }
+
     pub(super) fn wish(self) -> Vec3 {
         Vec3::new(self.heading[0], 0.0, self.heading[1]).clamp_length_max(1.0)
     }

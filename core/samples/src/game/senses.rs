@@ -56,7 +56,7 @@ impl Senses {
             [190.0, 28.0, 0.75, 0.3],
             [520.0, 11.0, 0.85, 0.8],
         ];
-        for ((_, name), voice) in Stuff::ALL.into_iter().zip(voices) {
+        for ((_, name), voice) in Stuff::ALL.iter().zip(voices) {
             audio.load_sound(name, Sound::new(RATE, 1, &strike(voice))?)?;
             let [step, impact, scrape] = [
                 ("step", 1.0, 0.7),
@@ -80,9 +80,9 @@ impl Senses {
             );
         }
         audio.set_bank(&bank)?;
-        let hearing = Stuff::ALL.into_iter().fold(
+        let hearing = Stuff::ALL.iter().fold(
             Hearing::new(Emitters::new(8), surfaces),
-            |it, (stuff, name)| it.with_tag(stuff as u32, name),
+            |it, &(stuff, name)| it.with_tag(stuff as u32, name),
         );
         Ok(Self {
             view: View::default(),

@@ -15,6 +15,7 @@ use super::messages::Caught;
 /// What a surface is made of. Its number is its material's tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs)]
+#[non_exhaustive]
 pub enum Stuff {
     Stone,
     Grass,
@@ -24,7 +25,7 @@ pub enum Stuff {
 
 impl Stuff {
     /// Each, with its name.
-    pub const ALL: [(Self, &str); 4] = [
+    pub const ALL: &[(Self, &str)] = &[
         (Self::Stone, "stone"),
         (Self::Grass, "grass"),
         (Self::Wood, "wood"),
@@ -41,6 +42,7 @@ impl Stuff {
 /// What an entity is to the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[expect(missing_docs)]
+#[non_exhaustive]
 pub enum Thing {
     Player,
     Guard,

@@ -86,7 +86,7 @@ impl Site {
             self.masonry.triangles,
         )?);
         let scenery = scenery
-            .with_surfaces(Stuff::ALL.map(|it| it.0.surface()).into())
+            .with_surfaces(Stuff::ALL.iter().map(|it| it.0.surface()).collect())
             .with_by_triangle(self.stuff);
         let marks = self
             .marks

@@ -8,6 +8,7 @@ use super::{DropReason, Entity, Error, Label, MAX_DEPTH, MAX_WAITING, Notice, Re
 
 /// What became of an attachment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Attachment {
     /// The child follows the parent.
     Bound,

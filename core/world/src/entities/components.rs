@@ -14,6 +14,9 @@ use super::{Entity, Error, World};
 
 /// Plain data of yours that entities can have, once it is in the [catalog](super::Catalog::component).
 /// Snapshots, hashes and saved files cover it. Keep `usize` and NaN out of it.
+///
+/// Files hold its fields by position. Of Sinew's types, put only ids and those of `math` in it: a release may add
+/// fields to the others.
 pub trait Component: Copy + Serialize + DeserializeOwned + Send + Sync + 'static {
     /// What saved files and templates know it by.
     const NAME: &'static str;

@@ -158,7 +158,7 @@ impl World {
         self.visit_column(
             |ledger| &ledger.placers,
             |world, entity| {
-                let ticked = world.with_placer(entity, |placer, seat| placer.tick(seconds, seat));
+                let ticked = world.with_placer(entity, |placer, seat| placer.step(seconds, seat));
                 world.note(entity, ticked);
             },
         );

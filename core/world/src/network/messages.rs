@@ -79,7 +79,14 @@ impl Replicated for Hidden {
 /// A component of each entity whose template has an emitter: the tick in which each of its first eight
 /// tracks was at its beginning, unless that is stopped.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tracks(pub [Option<f64>; 8]);
+pub struct Tracks(pub(super) [Option<f64>; 8]);
+
+impl Tracks {
+    /// The tick in which a track was at its beginning. `None` if it is stopped, or is not replicated.
+    pub fn began(&self, track: usize) -> Option<f64> {
+        *self.0.get(track)?
+    }
+}
 
 impl Replicated for Tracks {
     const NAME: &'static str = "tracks";

@@ -51,7 +51,7 @@
 //! assert_eq!(placer.focus(), Some(far.position));
 //!
 //! bot.loaded_round = far.position; // The cells arrive.
-//! placer.tick(1.0 / 60.0, &mut bot)?;
+//! placer.step(1.0 / 60.0, &mut bot)?;
 //! assert!(bot.pose == far && placer.is_idle());
 //! assert!(bot.sent.len() == 1 && bot.sent[0].acknowledgement.is_some());
 //! # Ok::<(), sinew_world::placement::PlacementError>(())

@@ -16,6 +16,7 @@ use super::{
 
 /// What became of a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Received {
     /// It advanced the version.
     Accepted,
@@ -114,7 +115,7 @@ impl Placer {
     /// # Errors
     /// If `seconds` is not from 0 to [`MAX_TICK`], or the body's pose is not finite or is outside
     /// the world.
-    pub fn tick(
+    pub fn step(
         &mut self,
         seconds: f32,
         host: &mut (impl Host + ?Sized),

@@ -98,13 +98,7 @@ impl Table {
         let player = self.player(id).into();
         self.0.guests[id as usize]
             .client
-            .set_input(
-                player,
-                &Controls {
-                    heading,
-                    jump: false,
-                },
-            )
+            .set_input(player, &Controls::default().with_heading(heading))
             .unwrap();
         self.run(ticks);
     }
@@ -383,12 +377,7 @@ fn a_saved_world_is_resumed_on_its_own_level_and_its_players_get_their_places_ba
         [[0, 1, 2]],
     )
     .unwrap();
-    let plan = sinew_samples::game::Plan {
-        name: "village".into(),
-        scenery: floor.into(),
-        props: sinew_world::Template::default(),
-        marks: Vec::new(),
-    };
+    let plan = sinew_samples::game::Plan::new("village", floor);
     assert!(resume(&Level::new(plan, &sinew_physics::Serial).unwrap()).is_err());
 }
 

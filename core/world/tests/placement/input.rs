@@ -24,14 +24,14 @@ fn bad_poses_and_times_are_refused_and_change_nothing() {
         }
         player.host.body = Some(pose);
         assert_eq!(
-            player.placer.tick(TICK, &mut player.host),
+            player.placer.step(TICK, &mut player.host),
             Err(PlacementError::Body)
         );
         player.host.body = before.host.body;
     }
     for seconds in [f32::NAN, -1.0, f32::MAX] {
         assert_eq!(
-            player.placer.tick(seconds, &mut player.host),
+            player.placer.step(seconds, &mut player.host),
             Err(PlacementError::Seconds)
         );
     }
@@ -116,7 +116,7 @@ fn a_damaged_placer_fails_its_check_or_stays_sound() {
             }
             passed += 1;
             let mut host = player.host.clone();
-            placer.tick(TICK, &mut host).unwrap();
+            placer.step(TICK, &mut host).unwrap();
             assert!(host.body.unwrap().position.is_finite());
             assert_eq!(placer.validate(), Ok(()));
         }

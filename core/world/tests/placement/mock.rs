@@ -142,7 +142,7 @@ impl Player {
     /// Ticks in which no cell arrives.
     pub fn ticks(&mut self, count: u32) {
         for _ in 0..count {
-            self.placer.tick(TICK, &mut self.host).unwrap();
+            self.placer.step(TICK, &mut self.host).unwrap();
         }
     }
 

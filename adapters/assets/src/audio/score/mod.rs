@@ -134,6 +134,7 @@ impl Score {
     }
 
     /// Whether another score differs from it in nothing but the bank.
+    #[doc(hidden)]
     pub fn is_same_but_for_bank(&self, other: &Self) -> bool {
         (
             &self.folder,

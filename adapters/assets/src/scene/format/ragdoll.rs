@@ -84,6 +84,7 @@ pub struct SceneBone {
 #[non_exhaustive]
 pub enum SceneBoneLimit {
     /// As a hip or a shoulder.
+    #[non_exhaustive]
     SwingTwist {
         /// The half-angles of its cone: forward and back, and then sideways.
         #[serde(with = "json::vector")]
@@ -96,6 +97,7 @@ pub enum SceneBoneLimit {
         twist: [f32; 2],
     },
     /// As a knee or an elbow.
+    #[non_exhaustive]
     Hinge {
         /// What it turns about.
         #[serde(with = "json::vector")]
@@ -106,4 +108,20 @@ pub enum SceneBoneLimit {
     },
     /// It does not turn.
     Fixed,
+}
+
+impl SceneBoneLimit {
+    /// A [`SwingTwist`](Self::SwingTwist) that does not lean.
+    pub const fn swing_twist(swing: [f32; 2], twist: [f32; 2]) -> Self {
+        Self::SwingTwist {
+            swing,
+            lean: 0.0,
+            twist,
+        }
+    }
+
+    /// A [`Hinge`](Self::Hinge).
+    pub const fn hinge(axis: [f32; 3], range: [f32; 2]) -> Self {
+        Self::Hinge { axis, range }
+    }
 }

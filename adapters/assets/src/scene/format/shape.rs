@@ -42,8 +42,10 @@ pub enum SceneShape {
         half_height: f32,
     },
     /// All that is below Y = 0.
+    #[non_exhaustive]
     Plane {},
     /// The convex hull of some points, and of a mesh.
+    #[non_exhaustive]
     Hull {
         /// The points.
         #[serde(default, deserialize_with = "json::bounded")]
@@ -56,11 +58,13 @@ pub enum SceneShape {
         max_vertices: Option<u32>,
     },
     /// The triangles of a level file.
+    #[non_exhaustive]
     Mesh {
         /// The file.
         path: String,
     },
     /// Convex hulls that together stand for a mesh. Each becomes a collider.
+    #[non_exhaustive]
     Decomposition {
         /// A level file.
         path: String,
@@ -78,6 +82,7 @@ pub enum SceneShape {
         tolerance: Option<f32>,
     },
     /// Heights on a grid whose middle is above the origin.
+    #[non_exhaustive]
     Heightfield {
         /// Rows along X, one after another along Z.
         #[serde(deserialize_with = "json::bounded")]
@@ -95,6 +100,46 @@ pub enum SceneShape {
 }
 
 impl SceneShape {
+    /// A [`Plane`](Self::Plane).
+    pub const fn plane() -> Self {
+        Self::Plane {}
+    }
+
+    /// A [`Hull`](Self::Hull) of these points alone.
+    pub const fn hull(points: Vec<[f32; 3]>) -> Self {
+        Self::Hull {
+            points,
+            path: None,
+            max_vertices: None,
+        }
+    }
+
+    /// A [`Mesh`](Self::Mesh).
+    pub fn mesh(path: impl Into<String>) -> Self {
+        Self::Mesh { path: path.into() }
+    }
+
+    /// A [`Decomposition`](Self::Decomposition) with the default settings.
+    pub fn decomposition(path: impl Into<String>) -> Self {
+        Self::Decomposition {
+            path: path.into(),
+            max_hulls: None,
+            max_vertices: None,
+            resolution: None,
+            tolerance: None,
+        }
+    }
+
+    /// A [`Heightfield`](Self::Heightfield) with no holes and no materials.
+    pub const fn heightfield(heights: Vec<Vec<f32>>, spacing: [f32; 2]) -> Self {
+        Self::Heightfield {
+            heights,
+            spacing,
+            holes: Vec::new(),
+            materials: Vec::new(),
+        }
+    }
+
     /// The file that it is made from.
     pub fn path(&self) -> Option<&str> {
         match self {

@@ -68,7 +68,7 @@ impl Game {
             SoundNews::Notice(Notice::Ended { .. }) => None,
             other => Some(format!("{other:?}")),
         };
-        std::iter::from_fn(|| self.files.poll(&mut self.audio))
+        std::iter::from_fn(|| self.files.next_news(&mut self.audio))
             .filter_map(describe)
             .collect()
     }

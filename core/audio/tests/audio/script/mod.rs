@@ -179,7 +179,7 @@ impl<'a> Script<'a> {
                     assert!(!self.ended.contains(&voice));
                     self.ended.push(voice);
                 }
-                Notice::PageWanted { sound, page } if self.byte() < 200 => {
+                Notice::PageWanted { sound, page, .. } if self.byte() < 200 => {
                     let _ = audio.supply_page(&sound, page, vec![0.25; PAGE]);
                 }
                 _ => {}
