@@ -10,6 +10,9 @@ project(Sinew VERSION ${major}.${minor}.${patch} LANGUAGES C)
 
 set(SINEW_LIBRARY_DIR "" CACHE PATH "Where Cargo has already built the libraries. If it is empty, they are built.")
 set(SINEW_CARGO_TARGET "" CACHE STRING "Rust's name for the target, if that is not this machine")
+set(SINEW_CARGO_PROFILE release CACHE STRING "Cargo's profile")
+set(SINEW_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where Cargo builds. Configurations can share one.")
+set(SINEW_CARGO_FLAGS "" CACHE STRING "A list of further arguments for `cargo build`, such as --offline")
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -17,13 +20,18 @@ include(cmake/SinewTargets.cmake)
 
 set(built "${SINEW_LIBRARY_DIR}")
 if(NOT built)
+    if(CMAKE_CROSSCOMPILING AND NOT SINEW_CARGO_TARGET)
+        message(FATAL_ERROR "Cargo would build for this machine. Set SINEW_CARGO_TARGET to Rust's name for the target.")
+    endif()
     find_program(SINEW_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" REQUIRED)
-    set(built "${PROJECT_BINARY_DIR}/cargo/${SINEW_CARGO_TARGET}/release")
+    string(REGEX REPLACE "^dev$" debug folder "${SINEW_CARGO_PROFILE}")
+    set(built "${SINEW_CARGO_TARGET_DIR}/${SINEW_CARGO_TARGET}/${folder}")
     cmake_path(NORMAL_PATH built)
     set(files ${SINEW_STATIC_FILE} ${SINEW_SHARED_FILE} ${SINEW_IMPORT_FILE})
     list(TRANSFORM files PREPEND "${built}/")
     add_custom_target(sinew_cargo ALL
-        COMMAND "${SINEW_CARGO}" build --release --package sinew-c --target-dir "${PROJECT_BINARY_DIR}/cargo"
+        COMMAND "${SINEW_CARGO}" build --package sinew-c --profile "${SINEW_CARGO_PROFILE}"
+                --target-dir "${SINEW_CARGO_TARGET_DIR}" ${SINEW_CARGO_FLAGS}
                 $<$<BOOL:${SINEW_CARGO_TARGET}>:--target=${SINEW_CARGO_TARGET}>
         BYPRODUCTS ${files}
         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

@@ -1,16 +1,19 @@
 // Sinew: everything in a game engine but the renderer. MIT or Apache-2.0.
 // cbindgen makes this file from the crate `sinew-c`. The manual is docs/c.md.
 //
-// - A call gives SINEW_OK, or an error that `sinew_last_error` explains. Then it has changed nothing.
-// - A struct with `uint64_t reserved[]` must come from its `sinew_default_*` function. One with
+// - A call gives SINEW_OK, or an error that `sinew_last_error` explains. Then it has changed nothing but
+//   its results: one that makes an object has written NULL for it.
+// - A struct with `uint64_t reserved[]` must come from a function, such as its `sinew_default_*`. One with
 //   `uint32_t reserved[]` starts from zeros. Leave `reserved` alone: later releases put new fields there.
 // - An id of zero names nothing. The pointer through which a call gives a new id may be NULL.
 // - A list goes into `capacity` items of yours, and `*count` gets its whole length. If that is more, the
-//   first ones are written, and the status is SINEW_SHORT_BUFFER. NULL and 0 ask for the length alone.
+//   first ones are written, and the status is SINEW_SHORT_BUFFER. NULL and 0 ask for the length alone,
+//   and give SINEW_OK.
 // - What a call is given is copied. Only callbacks and their contexts are kept.
 // - Calls that take an object as `const` may run on many threads at once. Any other overlap, as from a
-//   callback, gives SINEW_BUSY. Destroying NULL does nothing. A destroyed object must not be used.
-// - Callbacks must not throw or jump out. Text is UTF-8.
+//   callback, gives SINEW_BUSY. Destroying NULL does nothing.
+// - A pointer to an object is a handle, and no address. Once the object is destroyed, it gives SINEW_STALE_ID.
+// - Callbacks must return, on the thread that called them: no throw, no longjmp. Text is UTF-8.
 // - Units are metres, seconds, kilograms and radians, with +Y up. Leave flush-to-zero off.
 
 #ifndef SINEW_H
@@ -86,9 +89,9 @@ enum SinewStatus
     SINEW_OK,
     // A pointer that is needed is null.
     SINEW_NULL_POINTER,
-    // A value is NaN, out of range, no member of its enum, or the name of nothing.
+    // A value is NaN, out of range, no member of its enum, the name of nothing, or an object of another type.
     SINEW_INVALID,
-    // What an id named has been removed, or never was.
+    // What an id named has been removed, or an object has been destroyed; or it never was.
     SINEW_STALE_ID,
     // The list is longer than the buffer, which has its first items.
     SINEW_SHORT_BUFFER,
@@ -733,7 +736,7 @@ enum SinewFieldType
     SINEW_FIELD_TYPE_VEC3,
     SINEW_FIELD_TYPE_DVEC3,
     SINEW_FIELD_TYPE_ROTATION,
-    // An array of `char`, with a zero at the end of its text.
+    // An array of `char`, with a zero at the end of its text. It is cut where it is not UTF-8.
     SINEW_FIELD_TYPE_TEXT,
 };
 #ifndef __cplusplus
@@ -984,8 +987,8 @@ typedef struct SinewSwitch SinewSwitch;
 // may be in a replay.
 typedef struct SinewTick SinewTick;
 
-// Triangles that never move, for rays and other queries. It has no lock, so threads share it for free, and
-// destroying it during a query is not caught.
+// Triangles that never move, for rays and other queries. A single query with no filter takes no lock, so that
+// threads share it for free: do not destroy it on another thread during one.
 typedef struct SinewTree SinewTree;
 
 // Bodies, colliders, joints, characters and vehicles.
@@ -1052,9 +1055,11 @@ typedef struct {
     uint32_t threads;
     // Has another thread call `task(argument)` exactly once, and gives true; or gives false if there is no
     // thread to spare. Nothing waits for a task to start: one that runs late, even after the world
-    // is destroyed, only frees its argument. It is called on the calling thread, and should not run the task.
+    // is destroyed, only frees its argument. It is called on the calling thread. If it runs the task itself,
+    // the call only loses time.
     bool (*submit)(void *context, SinewTask task, void *argument);
     // Called over and over while a task that has started is late. NULL yields to the operating system.
+    // Like every callback, it must return on the thread that called it.
     void (*wait)(void *context);
     uint32_t reserved[8];
 } SinewJobs;
@@ -1104,6 +1109,7 @@ typedef struct {
     void *context;
     // It may start other queries.
     bool (*accepts)(void *context, uint32_t index);
+    uint32_t reserved[4];
 } SinewTreeFilter;
 
 // What a query found in a tree. All of it is zero if it found nothing.
@@ -1768,7 +1774,7 @@ typedef struct {
     uint32_t reserved[8];
 } SinewHooks;
 
-// Text that is lent, and does not end in a zero. Print it with `%.*s`.
+// Text that is lent, and does not end in a zero. Print it with `"%.*s", (int)size, bytes`.
 typedef struct {
     const char *bytes;
     size_t size;
@@ -2673,6 +2679,7 @@ typedef struct {
     uint64_t client;
     // Whether it has loaded this level. If not, it has left, and its entities stay until they are despawned.
     bool joined;
+    uint32_t reserved[5];
 } SinewSessionChange;
 
 // Names an entity, on the server and on every client.
@@ -2685,6 +2692,7 @@ typedef struct {
     SinewNetId entity;
     // Who asked for an action, or who owns the entity of an input. It may be `SINEW_NO_CLIENT`.
     uint64_t client;
+    uint32_t reserved[4];
 } SinewCommand;
 
 // A struct of yours that can be sent. Calls name it by its index in its simulation's `types`, and take its size
@@ -2713,7 +2721,7 @@ typedef struct {
 
 // Your game, which a server and its clients each run with a context of their own. A server's holds every entity,
 // and a client's only those that it predicts. All changes belong in `step`. The functions are called on the
-// thread that updates, and those after `remove` may be NULL.
+// thread that calls its server or client, and those after `remove` may be NULL.
 typedef struct {
     void *context;
     const SinewTypeDef *types;
@@ -4003,7 +4011,8 @@ SinewStatus sinew_audio_destroy(SinewAudio *audio);
 
 SinewStatus sinew_mixer_destroy(SinewMixer *mixer);
 
-// Overwrites `count` interleaved samples with the next frames.
+// Overwrites `count` interleaved samples, which is frames times channels. Those past the last whole frame
+// are silent, as all are after an error.
 SinewStatus sinew_mixer_render(SinewMixer *mixer, float *samples, size_t count);
 
 // Call it in each frame of the game. It sends the calls since the last one, which take effect together.

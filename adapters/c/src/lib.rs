@@ -17,7 +17,7 @@
 
 #![expect(
     unsafe_code,
-    reason = "`no_mangle` counts as unsafe; every unsafe block is in `boundary::pointers`"
+    reason = "`no_mangle` counts as unsafe; every unsafe block is in `boundary::{handles, pointers}`"
 )]
 
 mod boundary;
@@ -47,12 +47,12 @@ mod replicate;
 mod prelude {
     pub(crate) use std::ffi::{c_char, c_void};
     pub(crate) use std::mem::MaybeUninit;
-    pub(crate) use std::sync::RwLock;
 
     pub(crate) use crate::boundary::convert::{FRESH, Reserved, ToC, ToRust};
     pub(crate) use crate::boundary::convert::{choices, ids, mirror, report};
+    pub(crate) use crate::boundary::handles::{read, write};
     pub(crate) use crate::boundary::jobs::{SinewJobs, host_jobs};
-    pub(crate) use crate::boundary::objects::{create, destroy, objects, read, renew, write};
+    pub(crate) use crate::boundary::objects::{create, destroy, objects, renew};
     pub(crate) use crate::boundary::pointers::{Context, get, needed, optional, slice, text};
     pub(crate) use crate::boundary::results::{draw, give, give_id, list, save};
     pub(crate) use crate::boundary::status::{Result, SinewStatus, invalid, run};

@@ -4,7 +4,7 @@ use sinew_fluid::DistanceField;
 use sinew_physics::collide::{DecomposeSettings, decompose};
 use sinew_physics::{ConvexHull, Heightfield, Shape, TriangleMesh};
 
-use crate::boundary::objects::Object;
+use crate::boundary::objects::create_all;
 use crate::prelude::*;
 
 #[repr(u32)]
@@ -37,7 +37,7 @@ choices!(SinewShapeKind {
 
 /// A hull, a mesh or a heightfield for physics, or a distance field for fluids. It never changes. What is
 /// made with it shares its data, so it can be destroyed as soon as that is added.
-pub struct SinewGeometry(RwLock<Geometry>);
+pub struct SinewGeometry(Geometry);
 objects!(SinewGeometry: Geometry);
 
 pub(crate) enum Geometry {
@@ -271,11 +271,8 @@ pub extern "C" fn sinew_geometry_decompose(
             return Err(invalid("there must be room for at least one hull"));
         }
         let settings = DecomposeSettings::default().with_max_hulls(capacity);
-        for hull in decompose(vertices, triangles, &settings)? {
-            let hull = SinewGeometry::new(Geometry::Solid(hull.into()));
-            list.push(Box::into_raw(Box::new(hull)));
-        }
-        Ok(())
+        let hulls = decompose(vertices, triangles, &settings)?.into_iter();
+        create_all(list, hulls.map(|hull| Geometry::Solid(hull.into())))
     })
 }
 

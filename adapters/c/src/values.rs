@@ -70,7 +70,7 @@ pub struct SinewLine {
     pub color: u32,
 }
 
-/// Text that is lent, and does not end in a zero. Print it with `%.*s`.
+/// Text that is lent, and does not end in a zero. Print it with `"%.*s", (int)size, bytes`.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct SinewText {

@@ -8,7 +8,7 @@ use crate::audio::voices::SinewPropagation;
 use crate::prelude::*;
 
 /// Follows what one listener hears of many sources, and of its room.
-pub struct SinewListener(RwLock<Listener>);
+pub struct SinewListener(Listener);
 objects!(SinewListener: Listener);
 
 #[repr(C)]

@@ -6,7 +6,7 @@ use super::scene::SinewAcousticScene;
 use crate::prelude::*;
 
 /// What a bake finds in a scene's static occluders. A scene shares it, so it can be destroyed once added.
-pub struct SinewProbeField(RwLock<ProbeField>);
+pub struct SinewProbeField(ProbeField);
 objects!(SinewProbeField: ProbeField);
 
 #[repr(C)]

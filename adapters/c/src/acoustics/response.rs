@@ -8,7 +8,7 @@ use super::values::SinewRoom;
 use crate::prelude::*;
 
 /// All that comes from a source to a listener, over time.
-pub struct SinewImpulseResponse(RwLock<Response>);
+pub struct SinewImpulseResponse(Response);
 objects!(SinewImpulseResponse: Response);
 
 #[repr(C)]

@@ -10,7 +10,7 @@ use crate::boundary::objects::copy;
 use crate::prelude::*;
 
 /// Occluders, zones, a medium and baked probes. Any number of listeners and threads can read one.
-pub struct SinewAcousticScene(RwLock<Scene>);
+pub struct SinewAcousticScene(Scene);
 objects!(SinewAcousticScene: Scene);
 
 #[repr(C)]

@@ -6,7 +6,7 @@ use sinew_audio::{
 };
 
 use super::voices::SinewVoiceId;
-use crate::boundary::objects::{Cradle, Object};
+use crate::boundary::objects::Cradle;
 use crate::boundary::pointers::zeroed;
 use crate::prelude::*;
 
@@ -14,10 +14,10 @@ use crate::prelude::*;
 const CAPACITY: usize = 16_384;
 
 /// Plays events and sets the mix, on the game's thread. Its calls reach the mixer at `sinew_audio_update`.
-pub struct SinewAudio(RwLock<GameSide>);
+pub struct SinewAudio(GameSide);
 
 /// Renders, on any thread. It never waits, allocates or frees.
-pub struct SinewMixer(RwLock<MixerSide>);
+pub struct SinewMixer(MixerSide);
 objects!(SinewAudio: GameSide, SinewMixer: MixerSide);
 
 pub(crate) struct GameSide {
@@ -179,19 +179,19 @@ pub extern "C" fn sinew_audio_create(
         let (controller, mixer) = Engine::new(get(config)?.to_rust()?)?.split();
         let (commands, commands_out) = RingBuffer::new(CAPACITY);
         let (reports_in, reports) = RingBuffer::new(CAPACITY);
-        game_place.fill(SinewAudio::new(GameSide {
+        game_place.fill(GameSide {
             controller,
             commands,
             reports,
             frame: None,
             name: String::new(),
-        }));
-        mixer_place.fill(SinewMixer::new(MixerSide {
+        });
+        mixer_place.fill(MixerSide {
             mixer,
             commands: commands_out,
             reports: reports_in,
             refused: None,
-        }));
+        });
         Ok(())
     })
 }
@@ -206,7 +206,8 @@ pub extern "C" fn sinew_mixer_destroy(mixer: *mut SinewMixer) -> SinewStatus {
     destroy(mixer)
 }
 
-/// Overwrites `count` interleaved samples with the next frames.
+/// Overwrites `count` interleaved samples, which is frames times channels. Those past the last whole frame
+/// are silent, as all are after an error.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_mixer_render(
     mixer: *mut SinewMixer,

@@ -7,9 +7,9 @@ use crate::prelude::*;
 
 /// Agents on any trees, with their blackboards. It is busy during its leaves, which use their `SinewCall`.
 /// Destroying it runs no exits.
-pub struct SinewAgents(RwLock<Agents<Foreign>>);
+pub struct SinewAgents(Agents<Foreign>);
 
-pub struct SinewAgentsSnapshot(RwLock<Snapshot<Foreign>>);
+pub struct SinewAgentsSnapshot(Snapshot<Foreign>);
 objects!(SinewAgents: Agents<Foreign>, SinewAgentsSnapshot: Snapshot<Foreign>);
 
 #[repr(C)]

@@ -7,7 +7,7 @@ use super::value::{SinewValue, SinewValueKind, Source};
 use crate::prelude::*;
 
 /// One run of a leaf or a scorer. It is good only during that callback. A scorer's can only be read.
-pub struct SinewCall<'a, 'b>(RwLock<Access<'a, 'b>>);
+pub struct SinewCall<'a, 'b>(Access<'a, 'b>);
 objects!(SinewCall<'a, 'b>: Access<'a, 'b>);
 
 pub(crate) enum Access<'a, 'b> {

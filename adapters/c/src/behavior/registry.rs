@@ -7,7 +7,7 @@ use sinew_behavior::{Call, Host, Leaf, Outcome, Registry, Status, Tree};
 
 use super::call::{Access, SinewCall};
 use super::value::SinewValue;
-use crate::boundary::objects::lend;
+use crate::boundary::handles::lend;
 use crate::prelude::*;
 
 pub(crate) struct Foreign;
@@ -17,10 +17,10 @@ impl Host for Foreign {
 }
 
 /// Your leaves, scorers and constants, by name. Trees keep what they use of it, so it can then be destroyed.
-pub struct SinewRegistry(RwLock<Registry<Foreign>>);
+pub struct SinewRegistry(Registry<Foreign>);
 
 /// A checked tree, joined to your leaves. Agents share it, so it can be destroyed once they are added.
-pub struct SinewBehaviorTree(RwLock<Tree<Foreign>>);
+pub struct SinewBehaviorTree(Tree<Foreign>);
 objects!(SinewRegistry: Registry<Foreign>, SinewBehaviorTree: Tree<Foreign>);
 
 #[repr(u32)]

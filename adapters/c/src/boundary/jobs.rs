@@ -18,10 +18,12 @@ pub struct SinewJobs {
     pub threads: u32,
     /// Has another thread call `task(argument)` exactly once, and gives true; or gives false if there is no
     /// thread to spare. Nothing waits for a task to start: one that runs late, even after the world
-    /// is destroyed, only frees its argument. It is called on the calling thread, and should not run the task.
+    /// is destroyed, only frees its argument. It is called on the calling thread. If it runs the task itself,
+    /// the call only loses time.
     pub submit:
         Option<extern "C" fn(context: *mut c_void, task: SinewTask, argument: *mut c_void) -> bool>,
     /// Called over and over while a task that has started is late. NULL yields to the operating system.
+    /// Like every callback, it must return on the thread that called it.
     pub wait: Option<extern "C" fn(context: *mut c_void)>,
     pub reserved: [u32; 8],
 }

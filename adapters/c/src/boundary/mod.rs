@@ -6,6 +6,7 @@ pub(crate) mod jobs;
 
 pub(crate) mod convert;
 mod errors;
+pub(crate) mod handles;
 pub(crate) mod objects;
 pub(crate) mod pointers;
 pub(crate) mod results;

@@ -1,68 +1,65 @@
-//! Opaque objects. Each is behind a lock that is never waited for, so that a call which overlaps another,
-//! from a callback or a second thread, is an error and not a race.
+//! Making, copying and destroying opaque objects.
 
 use std::ptr::null_mut;
-use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError};
 
-use super::pointers::{self, Output, name_of};
-use super::status::{Failure, Result, SinewStatus, fail, run};
+use super::handles::{Object, Vacancy, read, remove, write};
+use super::pointers::{self, Output};
+use super::results::List;
+use super::status::{Result, SinewStatus, run};
 
-pub(crate) trait Object {
-    type Inner;
-
-    fn new(inner: Self::Inner) -> Self;
-    fn lock(&self) -> &RwLock<Self::Inner>;
-}
-
-/// Makes objects of structs that hold an `RwLock` and nothing else.
+/// Makes objects of structs that hold one value and nothing else.
 macro_rules! objects {
     ($($name:ident $(<$($life:lifetime),+>)?: $inner:ty),+ $(,)?) => {$(
-        impl$(<$($life),+>)? crate::boundary::objects::Object for $name$(<$($life),+>)? {
+        impl$(<$($life),+>)? crate::boundary::handles::Object for $name$(<$($life),+>)? {
             type Inner = $inner;
 
-            fn new(inner: Self::Inner) -> Self {
-                Self(RwLock::new(inner))
+            fn name() -> &'static &'static str {
+                static NAME: &str = stringify!($name);
+                &NAME
             }
 
-            fn lock(&self) -> &RwLock<Self::Inner> {
+            fn new(inner: Self::Inner) -> Self {
+                Self(inner)
+            }
+
+            fn inner(&self) -> &Self::Inner {
                 &self.0
+            }
+
+            fn inner_mut(&mut self) -> &mut Self::Inner {
+                let Self(inner) = self;
+                inner
             }
         }
     )+};
 }
 pub(crate) use objects;
 
-fn refusal<O, G>(error: &TryLockError<G>) -> Failure {
-    let (status, cause) = match error {
-        TryLockError::WouldBlock => (SinewStatus::SinewBusy, "is in use by another call"),
-        TryLockError::Poisoned(_) => (SinewStatus::SinewPanic, "was damaged by an earlier fault"),
-    };
-    fail(status, format_args!("the {} {cause}", name_of::<O>()))
-}
-
-pub(crate) fn read<'a, O: Object + 'a>(object: *const O) -> Result<RwLockReadGuard<'a, O::Inner>> {
-    let locked = pointers::get(object)?.lock().try_read();
-    locked.map_err(|error| refusal::<O, _>(&error))
-}
-
-pub(crate) fn write<'a, O: Object + 'a>(object: *mut O) -> Result<RwLockWriteGuard<'a, O::Inner>> {
-    let locked = pointers::get(object)?.lock().try_write();
-    locked.map_err(|error| refusal::<O, _>(&error))
-}
-
 /// Where a new object goes. It holds null until there is one.
-pub(crate) struct Cradle<O>(Output<*mut O>);
+pub(crate) struct Cradle<O>(Output<*mut O>, Vacancy);
 
-impl<O> Cradle<O> {
+impl<O: Object> Cradle<O> {
     pub(crate) fn new(place: *mut *mut O) -> Result<Self> {
         let place = Output::new(place, 1)?;
         place.set(0, null_mut());
-        Ok(Self(place))
+        Ok(Self(place, Vacancy::new()?))
     }
 
-    pub(crate) fn fill(self, object: O) {
-        self.0.set(0, Box::into_raw(Box::new(object)));
+    pub(crate) fn fill(self, inner: O::Inner) {
+        self.0.set(0, self.1.fill(O::new(inner)));
     }
+}
+
+/// Makes all of them or none. The list must have room.
+pub(crate) fn create_all<O: Object>(
+    list: &mut List<*mut O>,
+    inners: impl IntoIterator<Item = O::Inner>,
+) -> Result {
+    let made = inners.into_iter().map(|inner| Ok((Vacancy::new()?, inner)));
+    for (vacancy, inner) in made.collect::<Result<Vec<_>>>()? {
+        list.push(vacancy.fill(O::new(inner)));
+    }
+    Ok(())
 }
 
 pub(crate) fn create<O: Object>(
@@ -70,7 +67,7 @@ pub(crate) fn create<O: Object>(
     make: impl FnOnce() -> Result<O::Inner>,
 ) -> SinewStatus {
     run(|| {
-        Cradle::new(place)?.fill(O::new(make()?));
+        Cradle::new(place)?.fill(make()?);
         Ok(())
     })
 }
@@ -84,7 +81,7 @@ pub(crate) fn renew<S: Object, O: Object>(
     run(|| {
         let (source, old) = (read(source)?, *pointers::get(place)?);
         if old.is_null() {
-            Cradle::new(place)?.fill(O::new(make(&source)));
+            Cradle::new(place)?.fill(make(&source));
         } else {
             overwrite(&source, &mut *write(old)?);
         }
@@ -101,18 +98,9 @@ pub(crate) fn copy<O: Object<Inner: Clone>>(source: *const O, place: *mut *mut O
 
 pub(crate) fn destroy<O: Object>(object: *mut O) -> SinewStatus {
     run(|| {
-        if let Some(live) = pointers::optional(object)? {
-            if let Err(error @ TryLockError::WouldBlock) = live.lock().try_write() {
-                return Err(refusal::<O, _>(&error));
-            }
-            drop(pointers::reclaim(object));
+        if !object.is_null() {
+            drop(remove(object)?);
         }
         Ok(())
     })
-}
-
-/// Gives a callback an object that lives only during it.
-pub(crate) fn lend<O: Object, R>(inner: O::Inner, callback: impl FnOnce(*mut O) -> R) -> R {
-    let mut object = O::new(inner);
-    callback(&raw mut object)
 }

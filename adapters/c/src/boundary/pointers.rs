@@ -1,4 +1,4 @@
-//! Every use of a pointer from C, and so every `unsafe` block of the crate.
+//! Every use of a pointer to C's memory. A pointer to an object is no address: it goes to `handles`.
 //!
 //! These functions have safe signatures on one condition, which the rest of the crate keeps: a pointer
 //! that is given to them is one that C gave to the running call, with the count that C gave for it,
@@ -26,7 +26,7 @@ pub(crate) fn name_of<T>() -> &'static str {
     }
 }
 
-fn null(name: &str) -> Failure {
+pub(super) fn null(name: &str) -> Failure {
     let message = format_args!("a pointer to {name} is null");
     fail(SinewStatus::SinewNullPointer, message)
 }
@@ -136,9 +136,9 @@ impl<T> Output<T> {
     }
 }
 
-/// Takes back an object, which is not null, and which no call is using.
+/// Takes back a task's argument, which is not null.
 pub(crate) fn reclaim<T>(pointer: *mut T) -> T {
-    // SAFETY: C gets objects only from `Box::into_raw`, and gives each back once.
+    // SAFETY: C gets them only from `Box::into_raw`, and gives each back once.
     *unsafe { Box::from_raw(pointer) }
 }
 

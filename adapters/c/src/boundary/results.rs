@@ -107,12 +107,12 @@ pub(crate) fn print(
     })
 }
 
-pub(crate) fn draw<O: super::objects::Object<Inner: sinew_math::Draw>>(
+pub(crate) fn draw<O: super::handles::Object<Inner: sinew_math::Draw>>(
     object: *const O,
     buffer: Buffer<SinewLine>,
 ) -> SinewStatus {
     list(buffer, |lines| {
-        sinew_math::Draw::draw(&*super::objects::read(object)?, lines);
+        sinew_math::Draw::draw(&*super::handles::read(object)?, lines);
         Ok(())
     })
 }

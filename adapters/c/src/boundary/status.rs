@@ -17,9 +17,9 @@ pub enum SinewStatus {
     SinewOk,
     /// A pointer that is needed is null.
     SinewNullPointer,
-    /// A value is NaN, out of range, no member of its enum, or the name of nothing.
+    /// A value is NaN, out of range, no member of its enum, the name of nothing, or an object of another type.
     SinewInvalid,
-    /// What an id named has been removed, or never was.
+    /// What an id named has been removed, or an object has been destroyed; or it never was.
     SinewStaleId,
     /// The list is longer than the buffer, which has its first items.
     SinewShortBuffer,

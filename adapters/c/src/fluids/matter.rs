@@ -10,9 +10,9 @@ use crate::prelude::*;
 use crate::shapes::SinewShape;
 
 /// Particles of water, sand, snow and jelly, in a box.
-pub struct SinewMatter(RwLock<Matter>);
+pub struct SinewMatter(Matter);
 
-pub struct SinewMatterSnapshot(RwLock<MatterSnapshot>);
+pub struct SinewMatterSnapshot(MatterSnapshot);
 objects!(SinewMatter: Matter, SinewMatterSnapshot: MatterSnapshot);
 
 #[repr(C)]

@@ -11,9 +11,9 @@ use crate::prelude::*;
 use crate::shapes::SinewShape;
 
 /// A box of air that carries any number of fields, such as heat and soot.
-pub struct SinewSmoke(RwLock<Smoke>);
+pub struct SinewSmoke(Smoke);
 
-pub struct SinewSmokeSnapshot(RwLock<SmokeSnapshot>);
+pub struct SinewSmokeSnapshot(SmokeSnapshot);
 objects!(SinewSmoke: Smoke, SinewSmokeSnapshot: SmokeSnapshot);
 
 #[repr(C)]

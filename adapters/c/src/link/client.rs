@@ -16,7 +16,7 @@ use super::transport::{AnyTransport, SinewSwitch, SinewTransport};
 use crate::prelude::*;
 
 /// One player's session. In each tick: poll, read its events, send and flush. `now` may count from any time.
-pub struct SinewLinkClient(RwLock<Client<AnyDialer>>);
+pub struct SinewLinkClient(Client<AnyDialer>);
 objects!(SinewLinkClient: Client<AnyDialer>);
 
 /// Starts to open a fresh transport to one of a token's servers, without blocking, and says whether it could.

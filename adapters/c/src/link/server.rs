@@ -14,7 +14,7 @@ use crate::prelude::*;
 
 /// Sessions with many clients, each named by the id in its token. In each tick: poll, read its events, send
 /// and flush. Every `now` is in microseconds, and with a private key must count from the Unix epoch.
-pub struct SinewLinkServer(RwLock<Server<AnyTransport>>);
+pub struct SinewLinkServer(Server<AnyTransport>);
 objects!(SinewLinkServer: Server<AnyTransport>);
 
 #[repr(C)]

@@ -8,7 +8,7 @@ use crate::boundary::results::print;
 use crate::prelude::*;
 
 /// Mints tokens for the servers that share its private key.
-pub struct SinewIssuer(RwLock<Issuer>);
+pub struct SinewIssuer(Issuer);
 objects!(SinewIssuer: Issuer);
 
 /// The right to open one connection, in the form of netcode 1.02. It holds keys, so send it privately.

@@ -10,7 +10,7 @@ use crate::prelude::*;
 pub(crate) type AnyTransport = Box<dyn Transport>;
 
 /// A network inside one process, with faults if you wish. It joins clients to one server.
-pub struct SinewSwitch(RwLock<Switch>);
+pub struct SinewSwitch(Switch);
 objects!(SinewSwitch: Switch);
 
 #[repr(u32)]

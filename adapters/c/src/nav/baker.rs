@@ -9,7 +9,7 @@ use crate::prelude::*;
 pub const SINEW_UNWALKABLE: u8 = 255;
 
 /// A level's triangles and volumes, and the tiles that have changed since they were baked.
-pub struct SinewNavBaker(RwLock<Baker>);
+pub struct SinewNavBaker(Baker);
 objects!(SinewNavBaker: Baker);
 
 #[repr(C)]

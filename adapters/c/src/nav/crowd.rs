@@ -7,7 +7,7 @@ use crate::boundary::objects::copy;
 use crate::prelude::*;
 
 /// Agents on one navmesh, which is lent to each call and may change between them.
-pub struct SinewCrowd(RwLock<Crowd>);
+pub struct SinewCrowd(Crowd);
 objects!(SinewCrowd: Crowd);
 
 #[repr(C)]

@@ -10,13 +10,13 @@ use crate::boundary::results::with_scratch;
 use crate::prelude::*;
 
 /// A rectangle of cells with costs, of which `INFINITY` is a wall, and the obstacles on them.
-pub struct SinewGrid(RwLock<Grid>);
+pub struct SinewGrid(Grid);
 
 /// Finds cheapest paths, and holds the last. Keep one for each thread.
-pub struct SinewGridSearch(RwLock<GridSearch>);
+pub struct SinewGridSearch(GridSearch);
 
 /// The cheapest way from every cell to the nearest of some goals.
-pub struct SinewFlowField(RwLock<FlowField>);
+pub struct SinewFlowField(FlowField);
 objects!(SinewGrid: Grid, SinewGridSearch: GridSearch, SinewFlowField: FlowField);
 
 #[repr(C)]

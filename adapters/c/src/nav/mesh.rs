@@ -7,7 +7,7 @@ use crate::boundary::objects::copy;
 use crate::prelude::*;
 
 /// Where an agent's feet can be, on any number of floors.
-pub struct SinewNavMesh(RwLock<NavMesh>);
+pub struct SinewNavMesh(NavMesh);
 objects!(SinewNavMesh: NavMesh);
 
 #[repr(C)]

@@ -10,7 +10,7 @@ use crate::boundary::results::with_scratch;
 use crate::prelude::*;
 
 /// Finds routes, and holds the last. Keep one for each thread, and its memory is used again.
-pub struct SinewMeshSearch(RwLock<MeshSearch>);
+pub struct SinewMeshSearch(MeshSearch);
 objects!(SinewMeshSearch: MeshSearch);
 
 #[repr(u32)]

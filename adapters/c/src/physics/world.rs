@@ -5,10 +5,10 @@ use sinew_physics::{Counts, Settings, Snapshot, World};
 use crate::prelude::*;
 
 /// Bodies, colliders, joints, characters and vehicles.
-pub struct SinewWorld(RwLock<World>);
+pub struct SinewWorld(World);
 
 /// A world at one moment. It can be restored any number of times, into any world.
-pub struct SinewWorldSnapshot(RwLock<Snapshot>);
+pub struct SinewWorldSnapshot(Snapshot);
 objects!(SinewWorld: World, SinewWorldSnapshot: Snapshot);
 
 #[repr(C)]

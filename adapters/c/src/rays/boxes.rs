@@ -11,7 +11,7 @@ use crate::boundary::results::with_scratch;
 use crate::prelude::*;
 
 /// Boxes that come, go and move. Queries know each by a value of yours, which should be its own.
-pub struct SinewDynamicTree(RwLock<DynamicTree>);
+pub struct SinewDynamicTree(DynamicTree);
 objects!(SinewDynamicTree: DynamicTree);
 
 #[repr(C)]

@@ -41,10 +41,13 @@ pub struct SinewTreeFilter {
     pub context: *mut c_void,
     /// It may start other queries.
     pub accepts: Option<extern "C" fn(context: *mut c_void, index: u32) -> bool>,
+    pub reserved: [u32; 4],
 }
 
 pub(super) fn accepting(filter: *const SinewTreeFilter) -> Result<impl Fn(u32) -> bool + Copy> {
-    let filter = optional(filter)?.and_then(|it| Some((it.accepts?, it.context)));
+    let filter = optional(filter)?;
+    filter.map_or(Ok(()), |it| it.reserved.check::<SinewTreeFilter>())?;
+    let filter = filter.and_then(|it| Some((it.accepts?, it.context)));
     Ok(move |index| filter.is_none_or(|(accepts, context)| accepts(context, index)))
 }
 

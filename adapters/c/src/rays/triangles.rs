@@ -4,17 +4,26 @@ use std::cell::Cell;
 
 use sinew_bvh::{AlignedBytes, BuildMethod, BuildSettings, ConvexVolume, Hit, NodeFormat, Sphere};
 use sinew_bvh::{Tree, Triangle, WideTree};
-use sinew_math::Draw;
 
 use super::queries::{self, SinewRay, SinewTreeFilter, SinewTreeHit, accepting};
-use crate::boundary::objects::Cradle;
-use crate::boundary::pointers::{Output, reclaim};
+use crate::boundary::handles::{Reading, glance};
+use crate::boundary::pointers::Output;
 use crate::boundary::results::with_scratch;
 use crate::prelude::*;
 
-/// Triangles that never move, for rays and other queries. It has no lock, so threads share it for free, and
-/// destroying it during a query is not caught.
+/// Triangles that never move, for rays and other queries. A single query with no filter takes no lock, so that
+/// threads share it for free: do not destroy it on another thread during one.
 pub struct SinewTree(WideTree);
+objects!(SinewTree: WideTree);
+
+/// A filter could destroy it.
+fn filtered(tree: *const SinewTree, filter: *const SinewTreeFilter) -> Result<Reading<SinewTree>> {
+    if filter.is_null() {
+        glance(tree)
+    } else {
+        read(tree)
+    }
+}
 
 #[repr(u32)]
 #[derive(Clone, Copy)]
@@ -55,8 +64,8 @@ pub extern "C" fn sinew_tree_create(
     jobs: *const SinewJobs,
     tree: *mut *mut SinewTree,
 ) -> SinewStatus {
-    run(|| {
-        let (cradle, def) = (Cradle::new(tree)?, get(def)?);
+    create(tree, || {
+        let def = get(def)?;
         def.reserved.check::<SinewTreeDef>()?;
         let (vertices, triangles) = def.triangles.slices()?;
         let mut settings = BuildSettings::default()
@@ -65,20 +74,16 @@ pub extern "C" fn sinew_tree_create(
         if def.is_quantized {
             settings = settings.with_node_format(NodeFormat::Quantized);
         }
-        let tree = WideTree::from_indexed(vertices, triangles, &settings, &host_jobs(jobs)?)?;
-        cradle.fill(SinewTree(tree));
-        Ok(())
+        let jobs = host_jobs(jobs)?;
+        Ok(WideTree::from_indexed(
+            vertices, triangles, &settings, &jobs,
+        )?)
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_tree_destroy(tree: *mut SinewTree) -> SinewStatus {
-    run(|| {
-        if optional(tree)?.is_some() {
-            drop(reclaim(tree));
-        }
-        Ok(())
-    })
+    destroy(tree)
 }
 
 #[unsafe(no_mangle)]
@@ -89,7 +94,7 @@ pub extern "C" fn sinew_tree_save(
     count: *mut usize,
 ) -> SinewStatus {
     list((bytes, capacity, count), |list| {
-        list.copy(get(tree)?.0.as_bytes());
+        list.copy(read(tree)?.as_bytes());
         Ok(())
     })
 }
@@ -100,18 +105,16 @@ pub extern "C" fn sinew_tree_load(
     size: usize,
     tree: *mut *mut SinewTree,
 ) -> SinewStatus {
-    run(|| {
-        let cradle = Cradle::new(tree)?;
+    create(tree, || {
         let bytes = AlignedBytes::from(slice(bytes, size)?);
-        cradle.fill(SinewTree(WideTree::from_bytes(bytes)?));
-        Ok(())
+        Ok(WideTree::from_bytes(bytes)?)
     })
 }
 
 /// The box round all of it.
 #[unsafe(no_mangle)]
 pub extern "C" fn sinew_tree_bounds(tree: *const SinewTree, bounds: *mut SinewAabb) -> SinewStatus {
-    give(bounds, || Ok(get(tree)?.0.total_bounds().into()))
+    give(bounds, || Ok(glance(tree)?.total_bounds().into()))
 }
 
 /// The nearest hit. Both faces of a triangle count, and no ray slips between two.
@@ -122,7 +125,9 @@ pub extern "C" fn sinew_tree_cast_ray(
     filter: *const SinewTreeFilter,
     hit: *mut SinewTreeHit,
 ) -> SinewStatus {
-    give(hit, || queries::cast_ray(&get(tree)?.0, get(ray)?, filter))
+    give(hit, || {
+        queries::cast_ray(&*filtered(tree, filter)?, get(ray)?, filter)
+    })
 }
 
 /// The nearest hit of each of `count` rays. After an error, those before the bad ray are written.
@@ -134,7 +139,7 @@ pub extern "C" fn sinew_tree_cast_rays(
     hits: *mut SinewTreeHit,
 ) -> SinewStatus {
     run(|| {
-        let (tree, hits) = (&get(tree)?.0, Output::new(hits, count)?);
+        let (tree, hits) = (read(tree)?, Output::new(hits, count)?);
         for (index, ray) in slice(rays, count)?.iter().map(SinewRay::ray).enumerate() {
             hits.set(index, SinewTreeHit::along(&ray, tree.cast_ray(&ray)?));
         }
@@ -151,7 +156,7 @@ pub extern "C" fn sinew_tree_any_hit(
     hit: *mut SinewTreeHit,
 ) -> SinewStatus {
     give(hit, || {
-        let (tree, ray, accepts) = (&get(tree)?.0, get(ray)?.ray(), accepting(filter)?);
+        let (tree, ray, accepts) = (filtered(tree, filter)?, get(ray)?.ray(), accepting(filter)?);
         let hit = tree.any_hit_where(&ray, |hit| accepts(hit.index))?;
         Ok(SinewTreeHit::along(&ray, hit))
     })
@@ -169,7 +174,7 @@ pub extern "C" fn sinew_tree_all_hits(
 ) -> SinewStatus {
     thread_local!(static HITS: Cell<Vec<Hit<Triangle>>> = const { Cell::new(Vec::new()) });
     list((hits, capacity, count), |list| {
-        let (tree, ray, accepts) = (&get(tree)?.0, get(ray)?.ray(), accepting(filter)?);
+        let (tree, ray, accepts) = (filtered(tree, filter)?, get(ray)?.ray(), accepting(filter)?);
         with_scratch(&HITS, |hits| {
             tree.all_hits(&ray, |hit| accepts(hit.index), hits)?;
             list.extend(hits.iter().map(|it| SinewTreeHit::along(&ray, Some(*it))));
@@ -187,7 +192,7 @@ pub extern "C" fn sinew_tree_cast_box(
     hit: *mut SinewTreeHit,
 ) -> SinewStatus {
     give(hit, || {
-        queries::cast_box(&get(tree)?.0, bounds.into(), travel)
+        queries::cast_box(&*glance(tree)?, bounds.into(), travel)
     })
 }
 
@@ -199,7 +204,7 @@ pub extern "C" fn sinew_tree_nearest_point(
     hit: *mut SinewTreeHit,
 ) -> SinewStatus {
     give(hit, || {
-        queries::nearest_point(&get(tree)?.0, point, max_distance)
+        queries::nearest_point(&*glance(tree)?, point, max_distance)
     })
 }
 
@@ -213,7 +218,7 @@ pub extern "C" fn sinew_tree_overlap_box(
     count: *mut usize,
 ) -> SinewStatus {
     list((indices, capacity, count), |list| {
-        queries::overlap(&get(tree)?.0, &queries::region(bounds)?, list);
+        queries::overlap(&*glance(tree)?, &queries::region(bounds)?, list);
         Ok(())
     })
 }
@@ -229,7 +234,7 @@ pub extern "C" fn sinew_tree_overlap_sphere(
     count: *mut usize,
 ) -> SinewStatus {
     list((indices, capacity, count), |list| {
-        queries::overlap(&get(tree)?.0, &Sphere::new(center, radius)?, list);
+        queries::overlap(&*glance(tree)?, &Sphere::new(center, radius)?, list);
         Ok(())
     })
 }
@@ -246,7 +251,7 @@ pub extern "C" fn sinew_tree_overlap_frustum(
 ) -> SinewStatus {
     list((indices, capacity, count), |list| {
         let frustum = ConvexVolume::from_view_projection(get(view_projection.cast())?)?;
-        queries::overlap(&get(tree)?.0, &frustum, list);
+        queries::overlap(&*glance(tree)?, &frustum, list);
         Ok(())
     })
 }
@@ -258,8 +263,5 @@ pub extern "C" fn sinew_tree_draw(
     capacity: usize,
     count: *mut usize,
 ) -> SinewStatus {
-    list((lines, capacity, count), |lines| {
-        get(tree)?.0.draw(lines);
-        Ok(())
-    })
+    draw(tree, (lines, capacity, count))
 }

@@ -14,7 +14,7 @@ use crate::link::session::time;
 use crate::prelude::*;
 
 /// One player's view of a server's game. In each frame: set inputs, update, read events, and draw what is shown.
-pub struct SinewGameClient(RwLock<ClientSide>);
+pub struct SinewGameClient(ClientSide);
 objects!(SinewGameClient: ClientSide);
 
 pub(crate) struct ClientSide {

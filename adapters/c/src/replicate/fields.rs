@@ -31,7 +31,7 @@ pub enum SinewFieldType {
     Vec3,
     Dvec3,
     Rotation,
-    /// An array of `char`, with a zero at the end of its text.
+    /// An array of `char`, with a zero at the end of its text. It is cut where it is not UTF-8.
     Text,
 }
 choices!(SinewFieldType {
@@ -186,6 +186,22 @@ impl SinewFieldDef {
 }
 
 impl Member {
+    /// Copies it from the host's struct over zeros. What follows a text's end may be uninitialised.
+    pub(super) fn gather(&self, value: *const c_void, bytes: &mut [u8]) -> Result {
+        let start = value.cast::<u8>().wrapping_add(self.offset);
+        if self.kind != SinewFieldType::Text {
+            bytes.copy_from_slice(slice(start, self.size)?);
+            return Ok(());
+        }
+        for (index, byte) in bytes.iter_mut().enumerate() {
+            *byte = *get(start.wrapping_add(index))?;
+            if *byte == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Shows its bytes to `fields` as the value that they are, and takes back what that becomes.
     pub(super) fn visit(&'static self, bytes: &mut [u8], fields: &mut impl Fields) {
         use SinewFieldType as Type;

@@ -13,7 +13,7 @@ use crate::prelude::*;
 
 /// Runs a simulation, and keeps its clients in step. It takes all the events of the link that it is given, and
 /// needs that link's default channels.
-pub struct SinewGameServer(RwLock<ServerSide>);
+pub struct SinewGameServer(ServerSide);
 objects!(SinewGameServer: ServerSide);
 
 pub(crate) struct ServerSide {

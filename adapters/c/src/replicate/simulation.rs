@@ -8,7 +8,7 @@ use super::fields::SinewNetId;
 use super::state::{SinewRole, SinewStateReader, SinewStateWriter, SinewSurroundings};
 use super::tick::{SinewTick, client_to_c};
 use super::types::{Schema, SinewTypeDef, register};
-use crate::boundary::objects::lend;
+use crate::boundary::handles::lend;
 use crate::prelude::*;
 
 /// A client's input or action, to be allowed or refused.
@@ -24,7 +24,7 @@ pub struct SinewRequest {
 
 /// Your game, which a server and its clients each run with a context of their own. A server's holds every entity,
 /// and a client's only those that it predicts. All changes belong in `step`. The functions are called on the
-/// thread that updates, and those after `remove` may be NULL.
+/// thread that calls its server or client, and those after `remove` may be NULL.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct SinewSimulationDef {

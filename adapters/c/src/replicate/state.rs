@@ -8,13 +8,13 @@ use super::types::{Schema, Small, give_found};
 use crate::prelude::*;
 
 /// Takes the components of one entity. It is good only during `read`.
-pub struct SinewStateWriter<'a, 'b>(RwLock<(&'a mut StateWriter<'b>, Schema)>);
+pub struct SinewStateWriter<'a, 'b>((&'a mut StateWriter<'b>, Schema));
 
 /// The server's state of one entity. It is good only during `write`.
-pub struct SinewStateReader<'a>(RwLock<(StateReader<'a>, Schema)>);
+pub struct SinewStateReader<'a>((StateReader<'a>, Schema));
 
 /// The entities that one client is to predict, beginning with its own. It is good only during `surroundings`.
-pub struct SinewSurroundings<'a, 'b>(RwLock<&'a mut Surroundings<'b>>);
+pub struct SinewSurroundings<'a, 'b>(&'a mut Surroundings<'b>);
 objects!(
     SinewStateWriter<'a, 'b>: (&'a mut StateWriter<'b>, Schema),
     SinewStateReader<'a>: (StateReader<'a>, Schema),

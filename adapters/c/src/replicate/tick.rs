@@ -11,7 +11,7 @@ use crate::prelude::*;
 
 /// One tick of a simulation. It is good only during `step`. Its calls pass over an entity that is gone, as one
 /// may be in a replay.
-pub struct SinewTick<'a, 'b>(RwLock<(&'a mut Step<'b>, Schema)>);
+pub struct SinewTick<'a, 'b>((&'a mut Step<'b>, Schema));
 objects!(SinewTick<'a, 'b>: (&'a mut Step<'b>, Schema));
 
 #[repr(C)]
@@ -29,6 +29,7 @@ pub struct SinewSessionChange {
     pub client: u64,
     /// Whether it has loaded this level. If not, it has left, and its entities stay until they are despawned.
     pub joined: bool,
+    pub reserved: [u32; 5],
 }
 
 /// Whom an input or an action is for.
@@ -37,6 +38,7 @@ pub struct SinewCommand {
     pub entity: SinewNetId,
     /// Who asked for an action, or who owns the entity of an input. It may be `SINEW_NO_CLIENT`.
     pub client: u64,
+    pub reserved: [u32; 4],
 }
 
 pub(super) fn client_to_c(client: Option<u64>) -> u64 {
@@ -66,6 +68,7 @@ fn commands(
                 list.push(SinewCommand {
                     entity: entity.to_c(),
                     client: client_to_c(client),
+                    reserved: Reserved::NEW,
                 });
                 values.set(count, value);
                 count += 1;
@@ -102,7 +105,11 @@ pub extern "C" fn sinew_tick_sessions(
             read(tick)?
                 .0
                 .sessions()
-                .map(|(client, joined)| SinewSessionChange { client, joined }),
+                .map(|(client, joined)| SinewSessionChange {
+                    client,
+                    joined,
+                    reserved: Reserved::NEW,
+                }),
         );
         Ok(())
     })

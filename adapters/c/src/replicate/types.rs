@@ -158,10 +158,7 @@ impl Declared {
         }
         for member in &self.members {
             if let Some(bytes) = bytes.split_off_mut(..member.size) {
-                bytes.copy_from_slice(slice(
-                    value.cast::<u8>().wrapping_add(member.offset),
-                    member.size,
-                )?);
+                member.gather(value, bytes)?;
             }
         }
         Ok(())

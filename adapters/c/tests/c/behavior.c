@@ -4,15 +4,18 @@
 typedef struct {
     SinewAgents *agents;
     int entries, aborts, exits;
+    SinewCall *kept;
 } Game;
 
 static void enter(const SinewLeafCall *leaf) {
     CHECK(*(uint64_t *)leaf->state == 0);
     ((Game *)leaf->context)->entries++;
+    ((Game *)leaf->context)->kept = leaf->call;
 }
 
 static void leave(const SinewLeafCall *leaf, SinewOutcome outcome) {
     Game *game = leaf->context;
+    FAILS(SINEW_STALE_ID, sinew_call_set(game->kept, "late", sinew_bool_value(true)));
     game->exits++;
     game->aborts += outcome == SINEW_OUTCOME_ABORTED;
 }

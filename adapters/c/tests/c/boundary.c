@@ -76,6 +76,43 @@ static void lists(SinewBodyId first) {
     CHECK(count == 0);
 }
 
+static void destroyed(void) {
+    SinewWorldSettings settings = sinew_default_world_settings();
+    SinewWorld *later;
+    uint64_t hash;
+    OK(sinew_world_create(&settings, &later));
+    FAILS(SINEW_STALE_ID, sinew_world_step(world, STEP, NULL));
+    SAYS("SinewWorld is destroyed");
+    FAILS(SINEW_STALE_ID, sinew_world_destroy(world));
+    FAILS(SINEW_STALE_ID, sinew_world_hash((SinewWorld *)&settings, &hash));
+    FAILS(SINEW_STALE_ID, sinew_world_hash((SinewWorld *)((uintptr_t)later + 1), &hash));
+    FAILS(SINEW_INVALID, sinew_grid_destroy((SinewGrid *)later));
+    SAYS("another type");
+
+    SinewGeometry *hull;
+    OK(sinew_geometry_create_hull(cube.vertices, 8, 0, &hull));
+    SinewShape shape = sinew_geometry_shape(hull);
+    OK(sinew_geometry_destroy(hull));
+    FAILS(SINEW_STALE_ID, sinew_geometry_create_scaled(&shape, V(2, 2, 2), &hull));
+    OK(sinew_world_destroy(later));
+}
+
+static bool run_at_once(void *count, SinewTask task, void *argument) {
+    ++*(int *)count;
+    task(argument);
+    return true;
+}
+
+// Some job systems do so when their queue is full.
+static void tasks_run_by_submit(void) {
+    int count = 0;
+    SinewJobs jobs = {.context = &count, .threads = 2, .submit = run_at_once};
+    SinewGeometry *field;
+    OK(sinew_geometry_create_distance_field(&cube, 0.5f, &jobs, &field));
+    CHECK(count > 0);
+    OK(sinew_geometry_destroy(field));
+}
+
 void test_boundary(void) {
     CHECK(sinew_version() == SINEW_VERSION);
     SinewWorldSettings settings = sinew_default_world_settings();
@@ -114,4 +151,6 @@ void test_boundary(void) {
 
     lists(body);
     OK(sinew_world_destroy(world));
+    destroyed();
+    tasks_run_by_submit();
 }

@@ -125,7 +125,11 @@ static SinewTransportStatus ring_receive(void *context, SinewAddress *from, uint
     return SINEW_TRANSPORT_STATUS_OK;
 }
 
-static void ring_close(void *end) { ((End *)end)->closes++; }
+static void ring_close(void *end) {
+    ((End *)end)->closes++;
+    // The server closes its end as it is destroyed.
+    if (end == &ends[0]) FAILS(SINEW_STALE_ID, sinew_link_server_flush(server));
+}
 
 static SinewTransport ring(End *end) {
     return (SinewTransport){end, ring_send, ring_receive, .close = ring_close, .max_datagram = 1100};

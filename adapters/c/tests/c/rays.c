@@ -3,6 +3,11 @@
 
 static bool other_than(void *index, uint32_t candidate) { return candidate != *(uint32_t *)index; }
 
+static bool fell(void *tree, uint32_t candidate) {
+    FAILS(SINEW_BUSY, sinew_tree_destroy(tree));
+    return candidate < 12;
+}
+
 // It sees what is within 0.5 m of the Z axis, from Z = 0 to 4.
 static const float camera[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0.25f, 0, 0, 0, 0, 1};
 
@@ -33,11 +38,14 @@ static void triangles(void) {
     OK(sinew_tree_cast_ray(tree, rays, NULL, &hit));
     CHECK(hit.distance == 4 && hit.position.y == 1 && hit.normal.y == 1);
     uint32_t top = hit.index, indices[12];
-    SinewTreeFilter filter = {&top, other_than};
+    SinewTreeFilter filter = {.context = &top, .accepts = other_than};
     OK(sinew_tree_cast_ray(tree, rays, &filter, &hit));
     CHECK(hit.distance == 6);
     OK(sinew_tree_any_hit(tree, rays, &filter, &hit));
     CHECK(hit.distance == 6);
+    OK(sinew_tree_cast_ray(tree, rays, &(SinewTreeFilter){.context = tree, .accepts = fell}, &hit));
+    CHECK(hit.distance == 4);
+    FAILS(SINEW_INVALID, sinew_tree_cast_ray(tree, rays, &(SinewTreeFilter){.reserved = {1}}, &hit));
     OK(sinew_tree_all_hits(tree, rays, NULL, hits, 16, &count));
     CHECK(count == 2 && hits[0].distance == 4 && hits[1].distance == 6);
     OK(sinew_tree_cast_box(tree, (SinewAabb){{3, 0, 0}, {4, 0.5f, 0.5f}}, V(-4, 0, 0), &hit));
@@ -58,6 +66,7 @@ static void triangles(void) {
     FAILS(SINEW_INVALID, sinew_tree_cast_ray(tree, &(SinewRay){.max_distance = 1}, NULL, &hit));
     FAILS(SINEW_INVALID, sinew_tree_overlap_box(tree, (SinewAabb){.min = {NAN, 0, 0}}, NULL, 0, &count));
     OK(sinew_tree_destroy(tree));
+    FAILS(SINEW_STALE_ID, sinew_tree_cast_ray(tree, rays, NULL, &hit));
     def.triangles.vertex_count = 7;
     FAILS(SINEW_INVALID, sinew_tree_create(&def, NULL, &tree));
 }

@@ -172,10 +172,29 @@ static void declarations(const SinewGameServerConfig *config) {
     SAYS("restore");
 }
 
+// The second server's types are compared with the first's, and valgrind sees if that reads past the text's
+// end.
+static void half_written_text(const SinewGameServerConfig *config) {
+    Game game = {0};
+    SinewSimulationDef simulation = simulation_of(&game);
+    SinewTypeDef types[TYPES];
+    Chat *chat = malloc(sizeof *chat);
+    chat->mood = 0;
+    strcpy(chat->text, "hi");
+    simulation.types = memcpy(types, simulation.types, sizeof types);
+    types[CHAT].defaults = chat;
+    for (int i = 0; i < 2; i++) {
+        OK(sinew_game_server_create(config, &simulation, &server));
+        OK(sinew_game_server_destroy(server));
+    }
+    free(chat);
+}
+
 void test_replication(void) {
     SinewGameServerConfig config = sinew_default_game_server_config();
     config.level = "yard", config.level_size = 4, config.records = true;
     declarations(&config);
+    half_written_text(&config);
     start(&config, TYPES);
     match();
     end();
