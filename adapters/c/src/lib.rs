@@ -15,10 +15,7 @@
 //!
 //! `.ci/c` holds the header to `tests/abi.txt`, which only ever gains lines.
 
-#![expect(
-    unsafe_code,
-    reason = "`no_mangle` counts as unsafe; every unsafe block is in `boundary::{handles, pointers}`"
-)]
+#![expect(unsafe_code, reason = "`no_mangle`, and the blocks in `boundary`")]
 
 mod boundary;
 mod values;
