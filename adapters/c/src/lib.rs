@@ -15,10 +15,7 @@
 //!
 //! `.ci/c` holds the header to `tests/abi.txt`, which only ever gains lines.
 
-#![expect(
-    unsafe_code,
-    reason = "`no_mangle` counts as unsafe; every unsafe block is in `boundary::pointers`"
-)]
+#![expect(unsafe_code, reason = "`no_mangle`, and the blocks in `boundary`")]
 
 mod boundary;
 mod values;
@@ -47,12 +44,12 @@ mod replicate;
 mod prelude {
     pub(crate) use std::ffi::{c_char, c_void};
     pub(crate) use std::mem::MaybeUninit;
-    pub(crate) use std::sync::RwLock;
 
     pub(crate) use crate::boundary::convert::{FRESH, Reserved, ToC, ToRust};
     pub(crate) use crate::boundary::convert::{choices, ids, mirror, report};
+    pub(crate) use crate::boundary::handles::{read, write};
     pub(crate) use crate::boundary::jobs::{SinewJobs, host_jobs};
-    pub(crate) use crate::boundary::objects::{create, destroy, objects, read, renew, write};
+    pub(crate) use crate::boundary::objects::{create, destroy, objects, renew};
     pub(crate) use crate::boundary::pointers::{Context, get, needed, optional, slice, text};
     pub(crate) use crate::boundary::results::{draw, give, give_id, list, save};
     pub(crate) use crate::boundary::status::{Result, SinewStatus, invalid, run};
