@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::DerefMut;
 use std::sync::{Mutex, PoisonError};
 
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec3;
@@ -25,7 +25,8 @@ const GLIDE: f32 = 0.05;
 /// A place from which tracks play. It points along its -Z.
 ///
 /// Set a track's `playing` to start and stop it, and its `volume` at any time. One that ends by itself has
-/// its `playing` cleared. For the Doppler effect, it takes its own [`Velocity`] or its nearest ancestor's.
+/// its `playing` cleared, and cannot be started again before then. For the Doppler effect, it takes its own
+/// [`Velocity`] or its nearest ancestor's.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -122,6 +123,8 @@ pub struct Audio {
     emitters: Emitters,
     /// Each emitter's last good value.
     told: EntityHashMap<Emitter>,
+    /// Those that were last given a velocity. That can end with no change of their transforms.
+    moving: EntityHashSet,
 }
 
 impl Audio {
@@ -135,6 +138,7 @@ impl Audio {
             output: Mutex::new(Box::new((output, update))),
             emitters: Emitters::new(BUDGET),
             told: EntityHashMap::default(),
+            moving: EntityHashSet::default(),
         }
     }
 
@@ -252,17 +256,20 @@ pub(crate) fn play(
     let mut note = |entity, name, result: Result<(), sinew_audio::Error>| {
         faults.write_batch(Fault::of(entity, name, result));
     };
+    let mut waiting = 0;
     for (entity, emitter, transform) in &mut emitters {
         let is_new = !audio.told.contains_key(&entity);
         if is_new || emitter.is_changed() {
             note(Some(entity), "Emitter", audio.tell(entity, &emitter));
         }
-        if is_new || transform.is_changed() {
+        if audio.moving.remove(&entity) || is_new || transform.is_changed() {
             let forward = to_vector(transform.affine().transform_vector3(Vec3::NEG_Z));
             let place = Place::at(to_position(transform.translation()))
                 .with_forward(forward.normalize_or(sinew_math::Vec3::NEG_Z))
                 .with_velocity(motions.of(entity));
             let placed = audio.emitters.set_place(entity.to_bits(), place);
+            let is_moving = placed.is_ok() && place.velocity != sinew_math::Vec3::ZERO;
+            audio.moving.extend(is_moving.then_some(entity));
             // Rather than be heard from the origin, it waits for a place.
             if is_new && placed.is_err() && audio.told.remove(&entity).is_some() {
                 note(
@@ -273,9 +280,11 @@ pub(crate) fn play(
             }
             note(Some(entity), "Emitter", placed);
         }
+        waiting += usize::from(is_new && !audio.told.contains_key(&entity));
     }
-    if audio.told.len() > emitters.count() {
+    if audio.told.len() + waiting > emitters.count() {
         for (entity, told) in audio.told.extract_if(|&it, _| !emitters.contains(it)) {
+            audio.moving.remove(&entity);
             note(
                 Some(entity),
                 "Emitter",

@@ -29,7 +29,8 @@ impl Mind {
 /// A tree, which is ticked in each fixed step.
 ///
 /// Inserting another aborts this one and keeps the blackboard. When it is removed, or its entity is despawned
-/// or disabled, its running nodes are exited by the next step.
+/// or disabled, its running nodes are exited by the next step. A clone is not another: to start a tree again,
+/// insert a [`new`](Self::new) one.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
 pub struct Behavior(Arc<Start>);

@@ -12,6 +12,7 @@ use crate::{Physics, SinewSystems};
 /// Draws shapes, contacts, joints, the navmesh, agents and emitters, as of the last step. It needs Bevy's
 /// `GizmoPlugin`, which is among the default ones.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct SinewGizmoPlugin;
 
 impl Plugin for SinewGizmoPlugin {
@@ -59,7 +60,7 @@ impl Lines for Pen<'_, '_> {
 fn draw(
     gizmos: Gizmos<SinewGizmos>,
     physics: Res<Physics>,
-    #[cfg(feature = "nav")] navigation: Res<crate::Navigation>,
+    #[cfg(feature = "nav")] navigation: Option<Res<crate::Navigation>>,
     #[cfg(feature = "audio")] audio: Option<Res<crate::Audio>>,
 ) {
     if !gizmos.config.enabled {
@@ -70,11 +71,11 @@ fn draw(
         physics.world().draw(&mut pen);
     }
     #[cfg(feature = "nav")]
-    if wanted.navmesh {
+    if let Some(navigation) = navigation.as_ref().filter(|_| wanted.navmesh) {
         navigation.mesh.draw(&mut pen);
     }
     #[cfg(feature = "nav")]
-    if wanted.agents {
+    if let Some(navigation) = navigation.filter(|_| wanted.agents) {
         navigation.crowd().draw(&mut pen);
     }
     #[cfg(feature = "audio")]

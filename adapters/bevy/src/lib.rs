@@ -7,7 +7,8 @@
 //! use sinew_bevy::prelude::*;
 //!
 //! let mut app = App::new();
-//! app.add_plugins((TimePlugin, SinewPlugin)).insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+//! app.add_plugins((TimePlugin, SinewPlugin::default()));
+//! app.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
 //! app.world_mut().spawn(Collider::new(Shape::plane()));
 //! let ball = (RigidBody::dynamic(), Collider::new(Shape::sphere(0.5)), Transform::from_xyz(0.0, 3.0, 0.0));
 //! let ball = app.world_mut().spawn(ball).id();

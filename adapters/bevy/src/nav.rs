@@ -11,7 +11,7 @@ use sinew_physics::{BodyId, BodyKind};
 use sinew_world::navigation::turn_toward;
 
 use crate::convert::{from_position, to_entity, to_position, to_vector};
-use crate::{Error, Fault, Physics, Velocity};
+use crate::{CharacterControl, Error, Fault, Physics, Velocity};
 
 /// A kinematic body follows its agent to within rounding. Metres more than this are the game's doing.
 const STRAY: f64 = 1e-3;
@@ -85,7 +85,8 @@ pub enum NavEvent {
     Stuck,
 }
 
-/// The navmesh, and the crowd on it. It may be replaced at any time.
+/// The navmesh, and the crowd on it. It may be replaced at any time. If it is removed, the next step
+/// puts an empty one in its place.
 #[derive(Resource, Debug, Default)]
 pub struct Navigation {
     /// Where agents can walk. It may change between steps.
@@ -194,11 +195,15 @@ impl Navigation {
     }
 }
 
+pub(crate) fn provide(world: &mut World) {
+    world.init_resource::<Navigation>();
+}
+
 pub(crate) fn walk(
     mut navigation: ResMut<Navigation>,
     mut physics: ResMut<Physics>,
     time: Res<Time<Fixed>>,
-    mut agents: Query<(Entity, &mut NavAgent)>,
+    (mut agents, controls): (Query<(Entity, &mut NavAgent)>, Query<&CharacterControl>),
     mut messages: MessageWriter<NavMessage>,
     mut faults: MessageWriter<Fault>,
     mut order: Local<Vec<(Entity, NavAgent)>>,
@@ -240,9 +245,16 @@ pub(crate) fn walk(
         messages.write(message);
     }
     for (entity, wanted) in &*order {
-        if let (Some(agent), Ok(id)) = (navigation.agent(*entity), physics.body_id(*entity)) {
+        let Ok(id) = physics.body_id(*entity) else {
+            continue;
+        };
+        if let Some(agent) = navigation.agent(*entity) {
             let steered = steer(physics.world_mut(), id, agent, wanted.forward, seconds);
             faults.write_batch(Fault::of(*entity, "NavAgent", steered));
+        } else if physics.world().character(id).is_ok() {
+            // It must not go on as it was last steered. A bad control has been reported.
+            let control = controls.get(*entity).copied().unwrap_or_default();
+            let _ = (physics.world_mut()).set_character_input(id, control.to_input());
         }
     }
 }

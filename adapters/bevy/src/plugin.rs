@@ -14,6 +14,7 @@ use crate::{Character, CharacterControl, Collider, Joint, Physics, RigidBody};
 
 /// Steps Sinew at the rate of `Time<Fixed>`. It needs Bevy's `TimePlugin`, and for sound its `TransformPlugin`.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct SinewPlugin;
 
 /// The plugin's systems, in the order in which they run. Order yours against them, or give them conditions.
@@ -24,7 +25,8 @@ pub enum SinewSystems {
     Prepare,
     /// In `FixedPostUpdate`: trees are ticked.
     Behavior,
-    /// Then physics learns what they and `FixedUpdate` have changed.
+    /// Then physics learns what they and `FixedUpdate` have changed. Write a body's components before this,
+    /// or after [`Step`](Self::Step), which writes over them.
     Sync,
     /// Then agents plan and steer.
     Navigation,
@@ -68,7 +70,12 @@ impl Plugin for SinewPlugin {
             .add_message::<crate::NavMessage>()
             .add_observer(note_insertion::<crate::NavAgent>)
             .add_observer(note_removal::<crate::NavAgent>)
-            .add_systems(FixedPostUpdate, crate::nav::walk.in_set(Navigation));
+            .add_systems(
+                FixedPostUpdate,
+                (crate::nav::provide, crate::nav::walk)
+                    .chain()
+                    .in_set(Navigation),
+            );
         #[cfg(feature = "audio")]
         app.add_message::<crate::TrackEnded>().add_systems(
             PostUpdate,
@@ -105,7 +112,8 @@ fn add_physics(app: &mut App) {
         .add_observer(note_removal::<CharacterControl>)
         .add_systems(
             FixedFirst,
-            (sync::between_steps, step::begin).chain().in_set(Prepare),
+            // `begin` is in no set, since it has to run when a condition has switched them all off.
+            (sync::between_steps.in_set(Prepare), step::begin).chain(),
         )
         .add_systems(
             FixedPostUpdate,

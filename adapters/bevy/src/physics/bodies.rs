@@ -3,12 +3,12 @@
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use sinew_math::{Pose, Vec3};
-use sinew_physics::{BodyDef, BodyId, BodyKind, CharacterDef, CharacterInput, Error};
+use sinew_physics::{BodyDef, BodyId, BodyKind, CharacterDef, CharacterInput, Error, World};
 
 use super::frame::Frame;
 use super::scene::{Node, Role};
 use super::{CharacterControl, Physics, RigidBody, Velocity};
-use crate::convert::{to_entity, to_vector};
+use crate::convert::{from_vector, to_entity, to_vector};
 
 pub(super) struct Record {
     pub id: BodyId,
@@ -21,6 +21,8 @@ pub(super) struct Record {
     pub parent: Frame,
     /// Its [`Velocity`], likewise.
     pub velocity: Velocity,
+    /// What impulses have added to its velocity, and how many steps had been taken then.
+    kick: (Velocity, u64),
     /// Its body's pose, as that was last read or set.
     pub simulated: Pose,
     /// It is shown between these.
@@ -47,6 +49,26 @@ impl Record {
 
     fn is_kind(&self, kind: BodyKind) -> bool {
         matches!(self.applied, Applied::Rigid(body) if body.kind == kind)
+    }
+
+    /// What impulses have added to its velocity since the last step.
+    fn kick(&self, world: &World) -> Velocity {
+        let (kick, tick) = self.kick;
+        if tick == world.tick() {
+            kick
+        } else {
+            Velocity::default()
+        }
+    }
+
+    /// Has it jump to its target, if it has one.
+    pub fn land(&mut self, world: &mut World) -> Result<(), Error> {
+        if let Some(target) = self.target.take() {
+            world.set_pose(self.id, target)?;
+            self.simulated = world.body(self.id)?.pose();
+            (self.previous, self.current) = (target, target);
+        }
+        Ok(())
     }
 
     /// Whether it can be changed to suit a role, and need not be made anew.
@@ -140,6 +162,7 @@ impl Physics {
             local: node.local,
             parent: node.parent,
             velocity: Velocity::default(),
+            kick: (Velocity::default(), 0),
             simulated: pose,
             previous: pose,
             current: pose,
@@ -180,19 +203,17 @@ impl Physics {
 
     /// Sets each value that has changed, and gives the first error. Only a whole body is made dynamic.
     fn tune(&mut self, entity: Entity, wanted: &RigidBody, is_whole: bool) -> Result<(), Error> {
-        let Some(Record {
-            id,
-            applied: Applied::Rigid(applied),
-            ..
-        }) = self.bodies.get_mut(&entity)
-        else {
+        let Some(record) = self.bodies.get_mut(&entity) else {
+            return Ok(());
+        };
+        let (id, Applied::Rigid(applied)) = (record.id, &mut record.applied) else {
             return Ok(());
         };
         let mut result = Ok(());
         macro_rules! set {
             ($setter:ident, $($field:ident),+) => {
                 if $(applied.$field != wanted.$field)||+ {
-                    let set = self.world.$setter(*id, $(wanted.$field),+);
+                    let set = self.world.$setter(id, $(wanted.$field),+);
                     result = result.and(set.map(|()| { $(applied.$field = wanted.$field;)+ }));
                 }
             };
@@ -206,6 +227,10 @@ impl Physics {
         set!(set_can_sleep, can_sleep);
         if is_whole || wanted.kind != BodyKind::Dynamic {
             set!(set_kind, kind);
+        }
+        // No step will take it to its target now.
+        if applied.kind != BodyKind::Kinematic {
+            result = result.and(record.land(&mut self.world));
         }
         result
     }
@@ -298,31 +323,49 @@ impl Physics {
             return;
         }
         let (id, Velocity { linear, angular }, mut result) = (record.id, *velocity, Ok(()));
+        let kick = record.kick(&self.world);
         if linear != record.velocity.linear {
             result = if record.is_character() {
                 self.world.set_character_velocity(id, to_vector(linear))
             } else {
-                self.world.set_velocity(id, to_vector(linear))
+                self.world.set_velocity(id, to_vector(linear + kick.linear))
             }
             .map(|()| record.velocity.linear = linear);
         }
         if angular != record.velocity.angular && !record.is_character() {
-            let set = self.world.set_angular_velocity(id, to_vector(angular));
+            let set = self
+                .world
+                .set_angular_velocity(id, to_vector(angular + kick.angular));
             result = result.and(set.map(|()| record.velocity.angular = angular));
         }
         self.note(entity, "Velocity", result);
+    }
+
+    /// Applies an impulse. It is remembered, since a [`Velocity`] that is written before the next step lacks it.
+    pub(super) fn strike(
+        &mut self,
+        entity: Entity,
+        apply: impl FnOnce(&mut World, BodyId) -> Result<(), Error>,
+    ) -> Result<(), crate::Error> {
+        let id = self.body_id(entity)?;
+        let before = *self.world.body(id)?;
+        apply(&mut self.world, id)?;
+        let after = self.world.body(id)?;
+        if let Some(record) = self.bodies.get_mut(&entity) {
+            let mut kick = record.kick(&self.world);
+            kick.linear += from_vector(after.velocity() - before.velocity());
+            kick.angular += from_vector(after.angular_velocity() - before.angular_velocity());
+            record.kick = (kick, self.world.tick());
+        }
+        Ok(())
     }
 
     /// An entity's body, for the caller to move. It first jumps to wherever its `Transform` has sent it.
     #[cfg(feature = "nav")]
     pub(crate) fn take_over(&mut self, entity: Entity) -> Result<BodyId, crate::Error> {
         let id = self.body_id(entity)?;
-        let record = self.bodies.get_mut(&entity);
-        if let Some(record) = record
-            && let Some(target) = record.target.take()
-        {
-            self.world.set_pose(id, target)?;
-            (record.previous, record.current) = (target, target);
+        if let Some(record) = self.bodies.get_mut(&entity) {
+            record.land(&mut self.world)?;
         }
         Ok(id)
     }

@@ -11,7 +11,8 @@ use crate::convert::to_vector;
 /// A body. Its shapes are the [`Collider`]s of this entity and of its descendants.
 ///
 /// Writing its `Transform` puts it there. A kinematic one goes there in the next step, and pushes and
-/// carries what it touches, unless it is [teleported](crate::Physics::teleport).
+/// carries what it touches, unless it is [teleported](crate::Physics::teleport) or that is out of a step's
+/// reach. It then stops, whatever its [`Velocity`] was. One that is teleported keeps that.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Transform, Velocity)]
 #[non_exhaustive]
@@ -180,7 +181,7 @@ impl CharacterControl {
         with_crouch => crouch: bool,
     }
 
-    pub(super) fn to_input(self) -> CharacterInput {
+    pub(crate) fn to_input(self) -> CharacterInput {
         CharacterInput::walk(to_vector(self.velocity))
             .with_turn(self.turn)
             .with_jump(self.jump)

@@ -1,9 +1,9 @@
 //! Colliders from mesh assets.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use bevy_asset::{AssetEvent, AssetId, Assets, Handle};
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
@@ -17,7 +17,7 @@ use super::colliders::MeshShapes;
 use super::frame::Lineage;
 use super::jobs::ComputePool;
 use super::scene::All;
-use crate::{Error, Fault};
+use crate::{Character, Collider, Error, Fault};
 
 /// How a mesh becomes shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,7 +32,7 @@ pub enum Fit {
     Pieces(DecomposeSettings),
 }
 
-/// A [`Collider`](crate::Collider) that is made from a mesh, when that has loaded and whenever it changes.
+/// A [`Collider`] that is made from a mesh, when that has loaded and whenever it changes.
 /// Entities with the same mesh and fit share their shapes.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
@@ -42,8 +42,8 @@ pub struct MeshCollider {
     pub fit: Fit,
     /// The mesh, if not that of the entity's `Mesh3d`.
     pub mesh: Option<Handle<Mesh>>,
-    /// Whether each descendant with a `Mesh3d` gets one too, unless it or a nearer ancestor has its own.
-    /// That is what the root of a glTF scene needs.
+    /// Whether each descendant with a `Mesh3d` gets one too, which is what the root of a glTF scene needs.
+    /// A descendant with its own `MeshCollider`, [`Collider`] or [`Character`] is left out, with all under it.
     pub descendants: bool,
     /// The material, the filter and the rest. Its `shape` and `user_data` are the plugin's to set.
     pub def: ColliderDef,
@@ -90,13 +90,17 @@ struct User {
     asset: AssetId<Mesh>,
     /// The entity that has the [`MeshCollider`].
     source: Entity,
-    /// `None` until the asset has come, and again when it has changed.
+    /// `None` while the asset is not there.
     shapes: Option<MeshShapes>,
+    /// Whether the asset has changed since they were made.
+    is_stale: bool,
 }
 
 #[derive(Default)]
 pub(crate) struct Library {
     users: EntityHashMap<User>,
+    /// The same by asset, so that a mesh which changes in every frame costs the others' users nothing.
+    users_of: HashMap<AssetId<Mesh>, EntityHashSet>,
     /// Each is kept until its asset changes or goes.
     built: HashMap<AssetId<Mesh>, Vec<(Fit, Result<Vec<Shape>, Error>)>>,
     cursor: MessageCursor<AssetEvent<Mesh>>,
@@ -108,6 +112,7 @@ pub(crate) struct Meshes<'w, 's> {
     assets: Option<Res<'w, Assets<Mesh>>>,
     events: Option<Res<'w, Messages<AssetEvent<Mesh>>>>,
     sources: All<'w, 's, (Entity, Ref<'static, MeshCollider>)>,
+    shaped: All<'w, 's, (), Or<(With<Collider>, With<Character>)>>,
     drawn: Query<'w, 's, &'static Mesh3d>,
     redrawn: Query<'w, 's, Entity, Changed<Mesh3d>>,
 }
@@ -117,25 +122,25 @@ impl Meshes<'_, '_> {
     pub(super) fn gather(&mut self, changed: &mut Vec<Entity>) {
         let Library {
             users,
+            users_of,
             built,
             cursor,
         } = &mut *self.library;
-        let mut named = HashSet::new();
         let events = self.events.as_ref().map(|it| cursor.read(it));
         for event in events.into_iter().flatten() {
-            match *event {
+            let id = match *event {
                 // It could be read before it was announced, so some may have its shapes already.
-                AssetEvent::Added { id } => named.insert(id),
+                AssetEvent::Added { id } => id,
                 AssetEvent::Modified { id } | AssetEvent::Removed { id } => {
                     built.remove(&id);
-                    named.insert(id)
+                    id
                 }
                 _ => continue,
             };
-        }
-        if !named.is_empty() {
-            for (&entity, user) in users.iter_mut().filter(|it| named.contains(&it.1.asset)) {
-                user.shapes.take_if(|_| !built.contains_key(&user.asset));
+            for &entity in users_of.get(&id).into_iter().flatten() {
+                if let Some(user) = users.get_mut(&entity) {
+                    user.is_stale |= !built.contains_key(&id);
+                }
                 changed.push(entity);
             }
         }
@@ -159,22 +164,27 @@ impl Meshes<'_, '_> {
         lineage: &Lineage,
         faults: &mut Vec<Fault>,
     ) -> Option<MeshShapes> {
-        let old = self.library.users.remove(&entity);
-        let mut sources = lineage.iter().flat_map(|it| self.sources.get(it.0));
-        let (source, collider) = sources.find(|it| it.0 == entity || it.1.descendants)?;
+        let old = self.library.take_user(entity);
+        let is_shaped = |&it: &Entity| self.sources.contains(it) || self.shaped.contains(it);
+        let source = lineage.iter().map(|it| it.0).find(is_shaped)?;
+        let (_, collider) = self.sources.get(source).ok()?;
+        if source != entity && !collider.descendants {
+            return None;
+        }
         let given = collider.mesh.as_ref().filter(|_| source == entity);
         let asset = given.or(self.drawn.get(entity).ok().map(|it| &it.0))?.id();
-        let old =
-            old.filter(|it| (it.asset, it.source) == (asset, source) && !collider.is_changed());
-        let shapes = old.and_then(|it| it.shapes).or_else(|| {
-            let mesh = self.assets.as_ref()?.get(asset);
-            let shapes = self
-                .library
-                .build(asset, mesh?, collider.fit)
-                .unwrap_or_else(|error| {
+        let is_current = |it: &User| (it.asset, it.source) == (asset, source) && !it.is_stale;
+        let is_current = old.as_ref().is_some_and(is_current) && !collider.is_changed();
+        let old = old.and_then(|it| it.shapes);
+        let shapes = old.clone().filter(|_| is_current).or_else(|| {
+            let mesh = self.assets.as_ref()?.get(asset)?;
+            let shapes = match self.library.build(asset, mesh, collider.fit) {
+                Ok(shapes) => shapes,
+                Err(error) => {
                     faults.extend(Fault::of(entity, "MeshCollider", Err(error)));
-                    &[]
-                });
+                    return Some(old.unwrap_or_default());
+                }
+            };
             let with_shape = |shape: &Shape| {
                 let mut def = collider.def.clone();
                 def.shape = shape.clone();
@@ -186,13 +196,25 @@ impl Meshes<'_, '_> {
             asset,
             source,
             shapes: shapes.clone(),
+            is_stale: false,
         };
         self.library.users.insert(entity, user);
+        (self.library.users_of.entry(asset).or_default()).insert(entity);
         Some(shapes.unwrap_or_default())
     }
 }
 
 impl Library {
+    fn take_user(&mut self, entity: Entity) -> Option<User> {
+        let user = self.users.remove(&entity)?;
+        let others = self.users_of.get_mut(&user.asset)?;
+        others.remove(&entity);
+        if others.is_empty() {
+            self.users_of.remove(&user.asset);
+        }
+        Some(user)
+    }
+
     fn build(&mut self, asset: AssetId<Mesh>, mesh: &Mesh, fit: Fit) -> Result<&[Shape], Error> {
         let built = self.built.entry(asset).or_default();
         let index = built.iter().position(|it| it.0 == fit).unwrap_or_else(|| {

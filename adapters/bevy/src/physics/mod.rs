@@ -37,7 +37,7 @@ use crate::{Error, Fault};
 /// The physics world, by entity: forces, queries and what touches what.
 ///
 /// It learns of new, changed and removed components before and after the game's systems in each fixed step,
-/// and once in each frame before `Update`.
+/// and once in each frame before `Update`. One that is inserted in its place takes in the entities that are there.
 #[derive(Resource, Default)]
 pub struct Physics {
     world: sinew_physics::World,
@@ -57,12 +57,15 @@ pub struct Physics {
     nested: BTreeSet<(usize, Entity)>,
     /// Bodies whose next edit is a jump.
     teleports: EntityHashSet,
+    /// Until its first sync, every entity is new to it.
+    has_synced: bool,
     /// Whether a step follows the next sync at once.
     is_stepping: bool,
     faults: Vec<Fault>,
 }
 
 /// Forces and impulses wake a dynamic body, and do nothing to any other. Vectors are along the world's axes.
+/// An impulse adds to any [`Velocity`] that is written before the next step.
 impl Physics {
     /// The world itself. The user data of its bodies, colliders and joints are their entities' bits.
     pub const fn world(&self) -> &sinew_physics::World {
@@ -173,8 +176,9 @@ impl Physics {
     ///
     /// As [`add_force`](Self::add_force).
     pub fn apply_impulse(&mut self, entity: Entity, impulse: Vec3) -> Result<(), Error> {
-        let id = self.body_id(entity)?;
-        Ok(self.world.apply_impulse(id, to_vector(impulse))?)
+        self.strike(entity, |world, id| {
+            world.apply_impulse(id, to_vector(impulse))
+        })
     }
 
     /// Strikes a body at a position in the world.
@@ -188,8 +192,8 @@ impl Physics {
         impulse: Vec3,
         at: Vec3,
     ) -> Result<(), Error> {
-        let (id, impulse) = (self.body_id(entity)?, to_vector(impulse));
-        Ok(self.world.apply_impulse_at(id, impulse, to_position(at))?)
+        let (impulse, at) = (to_vector(impulse), to_position(at));
+        self.strike(entity, |world, id| world.apply_impulse_at(id, impulse, at))
     }
 
     /// Changes a body's angular momentum, in newton metre seconds.
@@ -198,8 +202,8 @@ impl Physics {
     ///
     /// As [`add_force`](Self::add_force).
     pub fn apply_angular_impulse(&mut self, entity: Entity, impulse: Vec3) -> Result<(), Error> {
-        let id = self.body_id(entity)?;
-        Ok(self.world.apply_angular_impulse(id, to_vector(impulse))?)
+        let impulse = to_vector(impulse);
+        self.strike(entity, |world, id| world.apply_angular_impulse(id, impulse))
     }
 
     fn note(&mut self, entity: Entity, name: &'static str, result: Result<(), impl Into<Error>>) {

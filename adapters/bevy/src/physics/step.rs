@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
-use sinew_physics::{CharacterView, Hooks};
+use sinew_physics::{CharacterView, Hooks, MAX_SPEED};
 
 use super::jobs::ComputePool;
 use super::messages::Writers;
@@ -31,6 +31,7 @@ pub(crate) fn step(
     mut commands: Commands,
 ) {
     let physics = &mut *physics;
+    physics.land_far_targets(time.delta_secs());
     let hooks: &dyn Hooks = physics.hooks.as_deref().unwrap_or(&());
     let stepped = (physics.world).step_with_hooks(time.delta_secs(), &ComputePool, hooks);
     if let Some(fault) = Fault::of(None, "Time<Fixed>", stepped) {
@@ -55,6 +56,20 @@ pub(crate) fn step(
 }
 
 impl Physics {
+    /// A kinematic body that cannot sweep to its target in one step jumps there.
+    fn land_far_targets(&mut self, seconds: f32) {
+        for &entity in &self.moving {
+            if let Some(record) = self.bodies.get_mut(&entity)
+                && let Some(target) = record.target
+                && target.position.distance(record.simulated.position)
+                    > (MAX_SPEED * seconds).into()
+            {
+                let landed = record.land(&mut self.world);
+                self.faults.extend(Fault::of(entity, "Transform", landed));
+            }
+        }
+    }
+
     /// Writes the bodies that moved in this step, and those that did in the last and so have now stopped.
     fn follow_bodies(
         &mut self,

@@ -48,7 +48,8 @@ pub(crate) fn between_steps(world: &mut World) {
 #[derive(SystemParam)]
 pub(crate) struct Changes<'w, 's> {
     touched: ResMut<'w, Touched>,
-    parts: Query<'w, 's, Entity, Or<(Changed<Collider>, Changed<Joint>)>>,
+    all: Query<'w, 's, Entity, Or<(With<Transform>, With<Joint>)>>,
+    parts: All<'w, 's, Entity, Or<(Changed<Collider>, Changed<Joint>)>>,
     bodies: Query<
         'w,
         's,
@@ -72,7 +73,10 @@ pub(crate) struct Changes<'w, 's> {
 
 impl Changes<'_, '_> {
     /// Appends the entities that have changed themselves. Our own writes to transforms do not count.
-    fn gather(&mut self, physics: &Physics, changed: &mut Vec<Entity>) {
+    fn gather(&mut self, physics: &mut Physics, changed: &mut Vec<Entity>) {
+        if !std::mem::replace(&mut physics.has_synced, true) {
+            changed.extend(&self.all);
+        }
         changed.append(&mut self.touched.0);
         changed.extend(self.parts.iter().chain(&self.bodies));
         for (entity, transform) in &self.transforms {

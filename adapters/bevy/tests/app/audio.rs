@@ -141,3 +141,29 @@ fn bad_emitters_and_listeners_are_reported_and_the_sound_goes_on() {
     assert!((peaks(&mut game, 3)[1] - full).abs() < 0.01 * full);
     game.faults();
 }
+
+#[test]
+fn an_emitter_that_has_stopped_has_no_doppler_shift() {
+    let (mut game, _) = sounding();
+    let lift = game.spawn(RigidBody::kinematic());
+    game.spawn((Emitter::new("hum"), ChildOf(lift)));
+    let speed = |game: &mut Game| audio(game).emitters().voices().next().unwrap().1.velocity.x;
+    for _ in 0..4 {
+        game.edit::<Transform>(lift).translation.x += 0.25;
+        game.run(1);
+    }
+    assert!((speed(&mut game) - 16.0).abs() < 1e-3);
+    game.run(3);
+    assert_eq!(speed(&mut game), 0.0);
+}
+
+#[test]
+fn a_despawned_emitter_stops_while_another_waits_for_a_place() {
+    let (mut game, _) = sounding();
+    let entity = game.spawn((Emitter::new("hum"), at(1.0, 0.0, 0.0)));
+    let lost = game.spawn((Emitter::new("hum"), at(f32::NAN, 0.0, 0.0)));
+    assert!(peaks(&mut game, 3)[1] > 0.05);
+    game.world().despawn(entity);
+    assert_eq!(peaks(&mut game, 3), [0.0; 2]);
+    assert_eq!(game.faults(), [(Some(lost), "Emitter")]);
+}

@@ -199,3 +199,66 @@ fn a_slow_body_far_from_the_origin_moves_by_less_than_a_transform_can_hold() {
     game.run(64);
     assert!((game.body(body).position().x - 100_000.1).abs() < 1e-5);
 }
+
+#[test]
+fn an_impulse_adds_to_a_velocity_that_is_written_in_the_same_step() {
+    let mut game = Game::weightless();
+    let body = game.spawn((RigidBody::dynamic().with_mass(2.0), ball()));
+    game.run(1);
+    let physics = game.physics_mut();
+    physics.apply_impulse(body, 4.0 * Vec3::Y).unwrap();
+    physics.apply_angular_impulse(body, 0.2 * Vec3::Y).unwrap();
+    // It is written in two frames, of which only the second has a step.
+    for speed in [1.0, 3.0] {
+        let velocity = game.edit::<Velocity>(body);
+        (velocity.linear.x, velocity.angular.x) = (speed, speed);
+        game.frame(0.5);
+    }
+    assert_near(game.get::<Velocity>(body).linear, [3.0, 2.0, 0.0], 1e-5);
+    assert_near(game.get::<Velocity>(body).angular, [3.0, 1.0, 0.0], 1e-3);
+
+    *game.edit::<Velocity>(body) = Velocity::default();
+    game.run(1);
+    assert_eq!(*game.get::<Velocity>(body), Velocity::default());
+}
+
+#[test]
+fn a_kinematic_body_that_changes_kind_before_a_step_is_where_it_was_put() {
+    for kind in [BodyKind::Dynamic, BodyKind::Static] {
+        for frames_between in 0..2 {
+            let mut game = Game::weightless();
+            let body = game.spawn((RigidBody::kinematic(), ball()));
+            game.run(1);
+            game.edit::<Transform>(body).translation.x = 3.0;
+            (0..frames_between).for_each(|_| game.frame(0.0));
+            game.edit::<RigidBody>(body).kind = kind;
+            game.run(3);
+            assert_eq!([game.position(body), game.shown(body)], [3.0 * Vec3::X; 2]);
+        }
+    }
+}
+
+#[test]
+fn a_kinematic_body_that_is_sent_very_far_gets_there() {
+    let mut game = Game::new();
+    let body = game.spawn((RigidBody::kinematic(), ball()));
+    game.run(1);
+    game.edit::<Transform>(body).translation.x = 5_000.0;
+    for _ in 0..3 {
+        game.run(1);
+        assert_near(game.shown(body), [5_000.0, 0.0, 0.0], 1e-2);
+        assert_near(game.position(body), [5_000.0, 0.0, 0.0], 1e-2);
+    }
+}
+
+#[test]
+fn a_new_physics_resource_takes_in_the_entities_that_are_there() {
+    let (mut game, _) = Game::on_floor();
+    let hook = game.spawn((RigidBody::fixed(), at(0.0, 3.0, 0.0)));
+    let body = game.spawn((RigidBody::dynamic(), cube(), at(0.0, 0.5, 0.0)));
+    game.spawn(Joint::new([hook, body], JointDef::rope([[0.0; 3]; 2], 9.0)));
+    game.run(2);
+    game.0.insert_resource(Physics::default());
+    game.run(2);
+    assert_eq!(game.counts(), [3, 2, 1]);
+}

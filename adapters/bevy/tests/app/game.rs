@@ -36,7 +36,7 @@ impl Game {
             TimePlugin,
             TransformPlugin,
         ))
-        .add_plugins((AssetPlugin::default(), SinewPlugin))
+        .add_plugins((AssetPlugin::default(), SinewPlugin::default()))
         .init_asset::<bevy_mesh::Mesh>();
         set_up(&mut app);
         let mut game = Self(app);

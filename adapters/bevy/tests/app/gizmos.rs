@@ -27,7 +27,7 @@ fn line_ends(game: &mut Game, change: impl FnOnce(&mut SinewGizmos)) -> Vec<Vec3
 fn each_part_is_drawn_where_it_is_until_it_is_switched_off() {
     let mut game = Game::with(|app| {
         app.init_asset::<bevy_mesh::skinning::SkinnedMeshInverseBindposes>()
-            .add_plugins((GizmoPlugin, SinewGizmoPlugin));
+            .add_plugins((GizmoPlugin, SinewGizmoPlugin::default()));
     });
     game.0
         .insert_resource(crate::nav::bend())
@@ -58,4 +58,7 @@ fn each_part_is_drawn_where_it_is_until_it_is_switched_off() {
             );
         }
     }
+    // No step comes to put another in its place.
+    game.world().remove_resource::<Navigation>();
+    game.frame(0.0);
 }

@@ -1,5 +1,7 @@
 //! What is shown between steps, and that showing it changes nothing.
 
+use bevy_time::{Time, Virtual};
+
 use crate::game::*;
 
 /// A ball that goes a quarter of a metre, and turns a quarter of a radian, in each step.
@@ -64,18 +66,45 @@ fn a_kinematic_body_that_fixed_systems_move_is_interpolated_and_never_drifts() {
 fn bodies_stand_still_while_the_step_is_switched_off() {
     #[derive(Resource)]
     struct Paused;
-    let mut game = Game::weightless();
-    let running = not(resource_exists::<Paused>);
-    game.0
-        .configure_sets(FixedPostUpdate, SinewSystems::Step.run_if(running));
-    let body = flying(&mut game);
-    game.run(4);
-    game.0.insert_resource(Paused);
-    game.run(1);
-    for _ in 0..5 {
-        game.frame(0.375);
-        assert_near(game.shown(body), [1.0, 0.0, 0.0], 1e-5);
+    for is_all_off in [false, true] {
+        let mut game = Game::weightless();
+        let running = || not(resource_exists::<Paused>);
+        game.0
+            .configure_sets(FixedPostUpdate, SinewSystems::Step.run_if(running()));
+        if is_all_off {
+            game.0
+                .configure_sets(FixedFirst, SinewSystems::Prepare.run_if(running()))
+                .configure_sets(FixedPostUpdate, SinewSystems::Sync.run_if(running()));
+        }
+        let body = flying(&mut game);
+        game.run(4);
+        game.0.insert_resource(Paused);
+        game.run(1);
+        for _ in 0..5 {
+            game.frame(0.375);
+            assert_near(game.shown(body), [1.0, 0.0, 0.0], 1e-5);
+        }
     }
+}
+
+#[test]
+fn paused_time_holds_what_is_shown_and_slowed_time_slows_it() {
+    fn time(game: &mut Game) -> &mut Time<Virtual> {
+        game.world().resource_mut::<Time<Virtual>>().into_inner()
+    }
+    let mut game = Game::weightless();
+    let body = flying(&mut game);
+    game.frame(2.5);
+    time(&mut game).pause();
+    let wall = game.spawn((cube(), at(0.0, 0.0, 9.0)));
+    game.run(3);
+    assert_near(game.shown(body), [0.375, 0.0, 0.0], 1e-5);
+    assert_eq!(game.below(0.0, 9.0).unwrap().body, wall);
+
+    time(&mut game).unpause();
+    time(&mut game).set_relative_speed(0.25);
+    game.run(4);
+    assert_near(game.shown(body), [0.625, 0.0, 0.0], 1e-5);
 }
 
 #[test]

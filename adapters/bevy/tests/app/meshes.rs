@@ -200,3 +200,42 @@ fn a_mesh_that_cannot_be_used_is_reported_once() {
     }
     assert_eq!(game.counts()[1], 0);
 }
+
+#[test]
+fn a_mesh_or_a_fit_that_goes_bad_leaves_the_last_good_shape() {
+    let mut game = Game::new();
+    let handle = assets(&mut game).add(square(1.0));
+    let entity = game.spawn((MeshCollider::default(), Mesh3d(handle.clone())));
+    assert_eq!(height(&mut game, 0.5, 0.6), Some(1.0));
+    assets(&mut game).insert(&handle, square(f32::NAN)).unwrap();
+    assert_eq!(height(&mut game, 0.5, 0.6), Some(1.0));
+    assert_eq!(game.faults(), [(Some(entity), "MeshCollider")]);
+
+    assets(&mut game).insert(&handle, square(2.0)).unwrap();
+    assert_eq!(height(&mut game, 0.5, 0.6), Some(2.0));
+    game.edit::<MeshCollider>(entity).fit = Fit::Hull(16);
+    assert_eq!(height(&mut game, 0.5, 0.6), Some(2.0));
+    assert_eq!(game.faults(), [(Some(entity), "MeshCollider")]);
+}
+
+#[test]
+fn what_has_a_shape_of_its_own_takes_none_from_the_level_that_it_is_in() {
+    let mut game = Game::weightless();
+    let drawn = Mesh3d(assets(&mut game).add(square(0.0)));
+    let level = game.spawn(MeshCollider::default().with_descendants(true));
+    let prop = game.spawn((RigidBody::dynamic(), cube(), drawn.clone(), ChildOf(level)));
+    let player = game.spawn((Character::default(), at(9.0, 0.0, 0.0), ChildOf(level)));
+    let pillar = game.spawn((MeshCollider::default(), at(20.0, 0.0, 0.0), ChildOf(level)));
+    let models = [prop, player, pillar].map(|it| game.spawn((drawn.clone(), ChildOf(it))));
+    let count = |game: &Game, it| game.physics().collider_ids(it).len();
+    game.run(1);
+    assert_eq!(count(&game, prop), 1);
+    assert_eq!(models.map(|it| count(&game, it)), [0; 3]);
+
+    game.entity(prop).remove::<Collider>();
+    game.run(1);
+    assert_eq!(models.map(|it| count(&game, it)), [1, 0, 0]);
+    game.entity(prop).insert(cube());
+    game.run(1);
+    assert_eq!(models.map(|it| count(&game, it)), [0; 3]);
+}

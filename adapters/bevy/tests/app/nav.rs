@@ -130,3 +130,34 @@ fn a_bad_agent_is_reported_once() {
             .eq(entities.map(Some))
     );
 }
+
+#[test]
+fn a_character_waits_while_the_navmesh_is_emptied_or_removed_and_then_goes_on() {
+    let unloads: [fn(&mut World); 2] = [
+        |world| world.insert_resource(Navigation::default()),
+        |world| _ = world.remove_resource::<Navigation>(),
+    ];
+    // Its velocity is changing at some of these times, and steady at others.
+    for (unload, steps) in unloads
+        .into_iter()
+        .cycle()
+        .zip([8, 12, 20, 24, 28, 32, 36, 40])
+    {
+        let (mut game, _) = Game::on_floor();
+        game.0.insert_resource(bend());
+        let goal = 4.0 * Vec3::X;
+        let agent = NavAgent::default().with_goal(goal);
+        let entity = game.spawn((Character::default(), agent.with_forward(Vec3::ZERO)));
+        game.run(steps);
+        assert!(game.get::<Velocity>(entity).linear.x > 0.5);
+        unload(game.world());
+        game.run(1);
+        let character = game.physics().world().character(game.body(entity).id());
+        assert_eq!(character.unwrap().input().velocity.x, 0.0);
+        game.run(24);
+        assert_near(game.get::<Velocity>(entity).linear, [0.0; 3], 1e-3);
+        game.0.insert_resource(bend());
+        game.run(90);
+        assert_near(game.shown(entity), goal.into(), 0.15);
+    }
+}

@@ -238,3 +238,29 @@ fn physics_follows_random_edits_and_ends_empty() {
         game.faults();
     }
 }
+
+#[test]
+fn hooks_and_observers_may_despawn_what_is_joined_to_what_goes() {
+    #[derive(Component)]
+    struct Owns(Entity);
+    let mut game = full_game();
+    game.world()
+        .register_component_hooks::<Owns>()
+        .on_remove(|mut world, context| {
+            let owned = world.get::<Owns>(context.entity).unwrap().0;
+            world.commands().entity(owned).try_despawn();
+        });
+    game.0
+        .add_observer(|on: On<Remove<Joint>>, mut commands: Commands| {
+            commands.entity(on.entity).try_despawn();
+        });
+    let hook = game.spawn((RigidBody::fixed(), cube(), Emitter::new("hum")));
+    let bob = (RigidBody::dynamic().with_mass(100.0), ball());
+    let bob = game.spawn((bob, at(0.0, -2.0, 0.0), Owns(hook)));
+    let weak = JointDef::distance([[0.0; 3]; 2], 2.0).with_break_force(100.0);
+    game.entity(bob).insert(Joint::new([hook, bob], weak));
+    game.frame(0.0);
+    assert_eq!(game.counts(), [2, 2, 1]);
+    game.frame(8.0);
+    assert_empty(&mut game);
+}
