@@ -92,7 +92,8 @@ fn run(input: &mut Unstructured<'_>) -> Result<()> {
             manifold
                 .points()
                 .iter()
-                .all(|point| point.position.is_finite() && point.separation <= 0.021)
+                .all(|point| point.position.is_finite() && point.separation <= 0.021),
+            "{a:?} at {pose_a:?}, {b:?} at {pose_b:?}: {manifold:?}"
         );
     }
     let swept = a.sweep(&pose_a, b, &pose_b, travel);

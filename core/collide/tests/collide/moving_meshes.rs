@@ -308,3 +308,37 @@ fn a_moving_mesh_is_swept_to_the_floor_and_slides_along_it() {
             .overlaps(&Pose::at([0.0, 0.4, 0.0]), floor.view(), &Pose::IDENTITY)
     );
 }
+
+#[test]
+fn tangled_strips_have_no_point_beyond_the_margin() {
+    let strip = |corners: &[[i16; 3]]| {
+        let place = |corner: [i16; 3]| Vec3::from(corner.map(f32::from)) / 32_768.0;
+        let triangles = corners
+            .windows(3)
+            .map(|it| [it[0], it[1], it[2]].map(place));
+        mesh(&triangles.collect::<Vec<_>>())
+    };
+    let still = strip(&[
+        [-8192, 0, 0],
+        [0, -32768, -10049],
+        [-221, -18437, 17733],
+        [0, 16384, 8192],
+    ]);
+    let moving = strip(&[
+        [0, 0, 0],
+        [0, 17735, 17733],
+        [69, 0, 0],
+        [0, 0, 0],
+        [0, 0, 0],
+        [0, 0, 0],
+        [0, 0, 0],
+        [0, 0, 0],
+        [0, 0, 0],
+        [0, 0, 0],
+    ]);
+    let (pose, mut contacts) = (Pose::IDENTITY, Contacts::new());
+    contacts.find(still.view(), &pose, moving.view(), &pose, 0.02);
+    let mut points = contacts.manifolds().iter().flat_map(Manifold::points);
+    assert!(points.clone().any(|point| point.separation < 0.0));
+    assert!(points.all(|point| point.separation <= 0.02));
+}

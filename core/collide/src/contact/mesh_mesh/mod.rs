@@ -157,7 +157,7 @@ impl MeshPairs {
         if let Some(way) = shortest {
             self.found.shorten(way);
         }
-        self.group([still.surface, Surface::Mesh(mesh)], skin, manifolds);
+        self.group([still.surface, Surface::Mesh(mesh)], skin, reach, manifolds);
     }
 
     fn gather(
@@ -210,6 +210,7 @@ impl MeshPairs {
         &mut self,
         surfaces: [Surface<'_>; 2],
         skin: f32,
+        reach: Reach,
         manifolds: &mut heapless::Vec<Manifold, MAX_MANIFOLDS>,
     ) {
         let Found { candidates, points } = &mut self.found;
@@ -235,6 +236,8 @@ impl MeshPairs {
             self.grouped.extend(
                 members
                     .flat_map(|(member, _)| &points[member.points.clone()])
+                    // A deep point of a face that was turned round is now far off.
+                    .filter(|point| point.separation <= reach.margin)
                     .map(|point| ManifoldPoint {
                         separation: point.separation - skin,
                         ..*point
