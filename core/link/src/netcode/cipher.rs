@@ -2,13 +2,11 @@
 
 use core::fmt;
 
-use chacha20poly1305::{AeadInOut, KeyInit, XChaCha20Poly1305};
+use chacha20poly1305::consts::{U16, U32};
+use chacha20poly1305::{AeadInOut, KeyInit, XChaCha20Poly1305, aead};
 
-/// A batch is wasted where blocks are made one by one.
 #[cfg(target_arch = "x86_64")]
-type ChaCha20Poly1305 = chacha20poly1305::ChaChaPoly1305<super::batched::Batched>;
-#[cfg(not(target_arch = "x86_64"))]
-type ChaCha20Poly1305 = chacha20poly1305::ChaCha20Poly1305;
+use super::quick as counting_cipher;
 
 pub const TAG_BYTES: usize = 16;
 
@@ -72,20 +70,14 @@ impl Key {
     /// Encrypts all of `buffer` but its last 16 bytes, and puts the tag in those.
     pub fn seal(&self, nonce: Nonce<'_>, associated: &[u8], buffer: &mut [u8]) {
         let (text, tag) = buffer.split_at_mut(buffer.len() - TAG_BYTES);
-        let key = &self.0.into();
-        let made = match nonce {
-            Nonce::Sequence(sequence) => ChaCha20Poly1305::new(key).encrypt_inout_detached(
-                &counting(sequence),
-                associated,
-                text.into(),
-            ),
-            Nonce::Random(&nonce) => XChaCha20Poly1305::new(key).encrypt_inout_detached(
-                &nonce.into(),
-                associated,
-                text.into(),
-            ),
-        };
-        tag.copy_from_slice(&made.expect("only a text of 256 GiB is refused"));
+        tag.copy_from_slice(&match nonce {
+            Nonce::Sequence(sequence) => {
+                counting_cipher::seal(&self.0, &counting(sequence), associated, text)
+            }
+            Nonce::Random(nonce) => {
+                seal_by::<XChaCha20Poly1305>(&self.0, nonce.into(), associated, text)
+            }
+        });
     }
 
     /// Undoes [`seal`](Self::seal), unless the bytes are not what it made.
@@ -96,23 +88,64 @@ impl Key {
         buffer: &'a mut [u8],
     ) -> Option<&'a [u8]> {
         let (text, tag) = buffer.split_last_chunk_mut::<TAG_BYTES>()?;
-        let (key, tag) = (&self.0.into(), &(*tag).into());
-        let opened = match nonce {
-            Nonce::Sequence(sequence) => ChaCha20Poly1305::new(key).decrypt_inout_detached(
-                &counting(sequence),
-                associated,
-                text.into(),
-                tag,
-            ),
-            Nonce::Random(&nonce) => XChaCha20Poly1305::new(key).decrypt_inout_detached(
-                &nonce.into(),
-                associated,
-                text.into(),
-                tag,
-            ),
+        let is_genuine = match nonce {
+            Nonce::Sequence(sequence) => {
+                counting_cipher::open(&self.0, &counting(sequence), associated, text, tag)
+            }
+            Nonce::Random(nonce) => {
+                open_by::<XChaCha20Poly1305>(&self.0, nonce.into(), associated, text, tag)
+            }
         };
-        opened.ok().map(|()| &*text)
+        is_genuine.then_some(text)
     }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+mod counting_cipher {
+    use chacha20poly1305::{ChaCha20Poly1305, Nonce};
+
+    use super::TAG_BYTES;
+
+    pub fn seal(
+        key: &[u8; 32],
+        nonce: &Nonce,
+        associated: &[u8],
+        text: &mut [u8],
+    ) -> [u8; TAG_BYTES] {
+        super::seal_by::<ChaCha20Poly1305>(key, nonce, associated, text)
+    }
+
+    pub fn open(
+        key: &[u8; 32],
+        nonce: &Nonce,
+        associated: &[u8],
+        text: &mut [u8],
+        tag: &[u8; TAG_BYTES],
+    ) -> bool {
+        super::open_by::<ChaCha20Poly1305>(key, nonce, associated, text, tag)
+    }
+}
+
+fn seal_by<C: KeyInit<KeySize = U32> + AeadInOut<TagSize = U16>>(
+    key: &[u8; 32],
+    nonce: &aead::Nonce<C>,
+    associated: &[u8],
+    text: &mut [u8],
+) -> [u8; TAG_BYTES] {
+    let tag = C::new(key.into()).encrypt_inout_detached(nonce, associated, text.into());
+    tag.expect("only a text of 256 GiB is refused").into()
+}
+
+fn open_by<C: KeyInit<KeySize = U32> + AeadInOut<TagSize = U16>>(
+    key: &[u8; 32],
+    nonce: &aead::Nonce<C>,
+    associated: &[u8],
+    text: &mut [u8],
+    tag: &[u8; TAG_BYTES],
+) -> bool {
+    let opened =
+        C::new(key.into()).decrypt_inout_detached(nonce, associated, text.into(), tag.into());
+    opened.is_ok()
 }
 
 /// Stretches a secret seed into as many random bytes as are needed: the cipher's key stream.

@@ -1,10 +1,10 @@
 //! The tokens and packets of Glenn Fiedler's netcode standard, version 1.02.
 
-#[cfg(target_arch = "x86_64")]
-mod batched;
 mod cipher;
 mod issuer;
 mod packet;
+#[cfg(target_arch = "x86_64")]
+mod quick;
 mod token;
 
 pub use cipher::{Key, Secrets};
