@@ -37,7 +37,7 @@ fn add_points(a: &Convex<'_>, b: &Convex<'_>, near: &Proximity, patch: &mut Wide
         b.face(-gap.normal, &mut of_b);
         let (level_a, level_b) = (of_a.normal.dot(gap.normal), -of_b.normal.dot(gap.normal));
         if max(level_a, level_b) < OVER_FACE {
-            add_alongside(&of_a, &of_b, gap.normal, patch);
+            add_alongside(a, [&of_a, &of_b], gap.normal, patch);
         } else if level_a + 1e-6 >= level_b {
             gap.normal = add_over((a, &mut of_a), (b, &mut of_b), gap, patch);
         } else if level_a > NEARLY_LEVEL && gap_over(&of_a, b) >= gap.distance - SAME_DEPTH {
@@ -134,8 +134,8 @@ pub(super) fn add_other_corners(
     });
 }
 
-/// Adds the ends of the stretch that two straight sides share.
-fn add_alongside(of_a: &Face, of_b: &Face, normal: Vec3, patch: &mut WidePatch) {
+/// Adds the ends of the stretch that two straight sides share. The first is a side of `own`.
+fn add_alongside(own: &Convex<'_>, [of_a, of_b]: [&Face; 2], normal: Vec3, patch: &mut WidePatch) {
     let (Some(a), Some(b)) = (furthest_edge(of_a, normal), furthest_edge(of_b, -normal)) else {
         return;
     };
@@ -150,8 +150,15 @@ fn add_alongside(of_a: &Face, of_b: &Face, normal: Vec3, patch: &mut WidePatch) 
         for end in span.ends(&b).into_iter().flatten() {
             let between = end - a.nearest(end);
             // Sides that cross drift apart sideways, which the gap along the normal does not show.
-            if between.cross(normal).length_squared() <= 1e-4 {
-                patch.add(ManifoldPoint::on_second(end, normal, between.dot(normal)));
+            let (aside, gap) = (between.cross(normal).length_squared(), between.dot(normal));
+            // A little matters only where the side is thin or sharp.
+            let is_near = || {
+                let speck = Convex::point(end);
+                proximity(own, &speck, normal, f32::INFINITY).distance
+                    <= max(gap, 0.0) + FACE_TOLERANCE
+            };
+            if aside <= FACE_TOLERANCE * FACE_TOLERANCE || (aside <= 1e-4 && is_near()) {
+                patch.add(ManifoldPoint::on_second(end, normal, gap));
             }
         }
     }

@@ -98,6 +98,16 @@ impl<'a> Convex<'a> {
     }
 
     #[inline]
+    pub fn point(origin: Vec3) -> Self {
+        Self {
+            core: Core::Point,
+            radius: 0.0,
+            origin,
+            axes: Mat3::IDENTITY,
+        }
+    }
+
+    #[inline]
     pub fn moved(&self, by: Vec3) -> Self {
         Self {
             origin: self.origin + by,

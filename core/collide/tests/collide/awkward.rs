@@ -68,11 +68,31 @@ fn no_contact_lies_beyond_the_tip_of_a_sliver_of_a_hull() {
     let blade = Shape::from(ConvexHull::new(&corners).unwrap())
         .scaled([-0.25, -0.824_493_4, -0.825_592_04])
         .unwrap();
-    let (cone, pose, mut contacts) = (Shape::cone(0.02, 1.0), Pose::IDENTITY, Contacts::new());
-    let (a, b) = (cone.view(), blade.view());
-    contacts.find(a, &pose, b, &pose, 0.02);
-    let distance = a.separation(&pose, b, &pose, 0.0).unwrap().distance;
-    let (a, b) = (Solid::new(a, &pose), Solid::new(b, &pose));
+    assert_contacts_suit(
+        (Shape::cone(0.02, 1.0), Pose::IDENTITY),
+        (blade, Pose::IDENTITY),
+    );
+}
+
+#[test]
+fn no_contact_lies_beside_the_thin_end_of_a_spike_that_crosses_a_rod() {
+    let spike = Rotation::from([1.0, -0.000_122, -0.000_122, -0.000_122]);
+    let rod = Rotation::from([-0.999_109, -0.024_368, -0.024_368, -0.024_368]);
+    assert_contacts_suit(
+        (Shape::cone(0.02, 0.25), Pose::new(DVec3::ZERO, spike)),
+        (
+            Shape::cylinder(0.02, 0.25),
+            Pose::new(DVec3::X * -0.032_47, rod),
+        ),
+    );
+}
+
+fn assert_contacts_suit((a, pose_a): (Shape, Pose), (b, pose_b): (Shape, Pose)) {
+    let (a, b, mut contacts) = (a.view(), b.view(), Contacts::new());
+    contacts.find(a, &pose_a, b, &pose_b, 0.02);
+    assert_eq!(contacts.manifolds().len(), 1);
+    let distance = a.separation(&pose_a, b, &pose_b, 0.02).unwrap().distance;
+    let (a, b) = (Solid::new(a, &pose_a), Solid::new(b, &pose_b));
     check_contacts(&a, &b, &contacts, distance.into(), 1.0).unwrap();
 }
 

@@ -68,11 +68,16 @@ impl Field {
         let side = self.window.side as u16;
         for z in 0..side {
             for x in 0..side {
-                self.column.clear();
-                self.column.extend(spans.column(self.starts.len()));
+                let mut column = spans.column(self.starts.len());
+                let lowest = column.next();
                 self.starts.push(self.cells.len() as u32);
-                (self.bottoms).push(self.column.first().map_or(i32::MAX, |it| it.bottom));
-                self.add_column([x, z], rules);
+                self.bottoms.push(lowest.map_or(i32::MAX, |it| it.bottom));
+                if let Some(&lowest) = lowest {
+                    self.column.clear();
+                    self.column.push(lowest);
+                    self.column.extend(column);
+                    self.add_column([x, z], rules);
+                }
             }
         }
         self.starts.push(self.cells.len() as u32);
@@ -186,6 +191,9 @@ impl Field {
     fn join_columns(&mut self, columns: [usize; 2], side: usize, rules: &Rules) {
         let [mut a, mut b] = columns.map(|it| self.starts[it] as usize);
         let ends = columns.map(|it| self.starts[it + 1] as usize);
+        if a == ends[0] && b == ends[1] {
+            return;
+        }
         for (cells, other) in [(a..ends[0], columns[1]), (b..ends[1], columns[0])] {
             let void = self.bottoms[other] - rules.height;
             for cell in self.cells[cells]

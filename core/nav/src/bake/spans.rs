@@ -85,7 +85,7 @@ impl Spans {
         self.window = window;
         self.heads.clear();
         self.heads.resize(window.side.pow(2) as usize, END);
-        self.row.resize(window.side as usize, [0.0; 2]);
+        self.row.resize(window.side as usize + 2, [0.0; 2]);
         self.pool.clear();
         self.free.clear();
         self.surfaces.clear();
@@ -195,29 +195,40 @@ impl Spans {
         if start > end {
             return;
         }
-        let heights = &mut self.row[..=(end - start) as usize];
+        // One place at each end takes what is outside the window.
+        let heights = &mut self.row[..(end - start + 3) as usize];
         if first_cell == last_cell || low.y == high.y {
             heights.fill([low.y, high.y]);
         } else {
             heights.fill([high.y, low.y]);
+            let mut reach = |cell: i32, height: f64| {
+                let [low, high] = &mut heights[(cell - start + 1) as usize];
+                (*low, *high) = (min(height, *low), max(height, *high));
+            };
+            let [least, most] = [first_cell.max(start - 1), last_cell.min(end + 1)];
+            let ring = ring.map(|it| (it, whole(it.x).max(least).min(most)));
             let mut before = ring[ring.len() - 1];
-            for &b in ring {
-                let a = core::mem::replace(&mut before, b);
-                let (a, b) = if b.x < a.x { (b, a) } else { (a, b) };
-                let [from, to] = [a.x, b.x].map(|x| whole(x).max(first_cell).min(last_cell));
+            for corner in ring {
+                reach(corner.1, corner.0.y);
+                let other = core::mem::replace(&mut before, corner);
+                if other.1 == corner.1 {
+                    continue;
+                }
+                let ((a, from), (b, to)) = if corner.1 < other.1 {
+                    (corner, other)
+                } else {
+                    (other, corner)
+                };
                 let rate = (b.y - a.y) / (b.x - a.x);
-                let at = |cell: i32| a.y + rate * (f64::from(cell) - a.x);
-                for cell in from.max(start)..to.min(end) + 1 {
-                    let entering = if cell == from { a.y } else { at(cell) };
-                    let leaving = if cell == to { b.y } else { at(cell + 1) };
-                    let [low, high] = &mut heights[(cell - start) as usize];
-                    *low = min(min(entering, leaving), *low);
-                    *high = max(max(entering, leaving), *high);
+                for cell in from + 1..to + 1 {
+                    let height = a.y + rate * (f64::from(cell) - a.x);
+                    reach(cell - 1, height);
+                    reach(cell, height);
                 }
             }
         }
         for cell in start..end + 1 {
-            let [bottom, top] = self.row[(cell - start) as usize].map(whole);
+            let [bottom, top] = self.row[(cell - start + 1) as usize].map(whole);
             let middle = f64::from(cell) + 0.5;
             let mark =
                 |value: Option<u32>| value.map_or(0, |it| (top as Top) << 32 | Top::from(it));

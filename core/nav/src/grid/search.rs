@@ -1,6 +1,9 @@
 //! The search for a cheapest path on a grid: A*, over jump points where costs are uniform.
 
 use alloc::vec::Vec;
+use sinew_math::simd::fearless_simd::f64x4;
+use sinew_math::simd::prelude::*;
+use sinew_math::{SimdLevel, dispatch};
 use sinew_state::setters;
 
 use super::cell::{Layout, STEPS, each_step, half_length};
@@ -62,8 +65,12 @@ impl Node {
     }
 }
 
-/// The mark of a cell that has been expanded. Nothing is cheaper, so it is never reached again.
-const DONE: f64 = -1.0;
+/// The mark of a cell that has been expanded. No cost is less or more, so it is never reached again,
+/// and offers no way round.
+const DONE: f64 = f64::NAN;
+
+/// A cost must be under this share of another to be less: the same steps in another order differ by rounding.
+const CLEARLY_LESS: f64 = 1.0 - 1e-14;
 
 /// The buckets of the queue to a cell of length, in a search that jumps.
 const JUMP_SCALE: f64 = 8.0;
@@ -161,7 +168,9 @@ impl GridSearch {
                     budget = budget.saturating_sub(ring as u32);
                     self.aim(grid, ring, nearest);
                 }
-                Phase::Stepping => self.expand(grid, &mut budget, Self::step),
+                Phase::Stepping => {
+                    dispatch!(SimdLevel::best(), simd => self.walk(simd, grid, &mut budget));
+                }
                 Phase::Jumping => self.expand(grid, &mut budget, Self::jump),
             }
         }
@@ -283,22 +292,42 @@ impl GridSearch {
         }
     }
 
+    #[inline(always)]
+    fn walk<S: Simd>(&mut self, simd: S, grid: &Grid, budget: &mut u32) {
+        self.expand(
+            grid,
+            budget,
+            #[inline(always)]
+            |search, grid, serial, node| search.step(simd, grid, serial, node),
+        );
+    }
+
     /// Reaches each neighbour of a cell.
     #[inline(always)]
-    fn step(&mut self, grid: &Grid, serial: u32, node: Node) {
+    fn step<S: Simd>(&mut self, simd: S, grid: &Grid, serial: u32, node: Node) {
         let (index, neighbors) = (grid.layout.index(node.cell()), self.request.neighbors);
         // All eight are worked out with no branch, since which of them are better cannot be foreseen.
         let rows = [3, 1].map(|step| grid.layout.step(index, step) as usize);
         let rows = [rows[0], index as usize, rows[1]].map(|it| it - 1..it + 2);
         let prices = rows.clone().map(|row| &grid.ground.costs[row]);
         let known = rows.map(|row| &self.costs[row]);
-        let (mut costs, mut better) = ([0.0; 8], 0);
-        for (step, [x, y]) in STEPS.into_iter().enumerate() {
-            let (column, row) = ((x + 1) as usize, (y + 1) as usize);
-            let both = f64::from(prices[1][1]) + f64::from(prices[row][column]);
-            costs[step] = node.cost + half_length(step) * both;
-            better |= u8::from(costs[step] < known[row][column]) << step;
-        }
+        let ([straight, diagonal], known) = (around(simd, prices), around(simd, known));
+        let here = f64::from(prices[1][1]);
+        let costs = [
+            (straight + here) * half_length(0) + node.cost,
+            (diagonal + here) * half_length(4) + node.cost,
+        ];
+        // A diagonal step is left out if a cell beside it will get there as cheaply. It would be queued only
+        // to be beaten.
+        let past = known[0].simd_lt(costs[0]).select(known[0], costs[0]) + straight * 0.5;
+        let [east, north, west, south] = past.into();
+        let next = f64x4::simd_from(simd, [north, west, south, east]);
+        let round = (past.simd_lt(next).select(past, next) + diagonal * 0.5) * CLEARLY_LESS;
+        let better = costs[0].simd_lt(known[0]).to_bitmask()
+            | (costs[1].simd_lt(known[1]) & costs[1].simd_lt(round)).to_bitmask() << 4;
+        let (better, costs): (_, [[f64; 4]; 2]) =
+            (better as u8, [costs[0].into(), costs[1].into()]);
+        let costs = costs.as_flattened();
         for step in each_step(better & grid.passage.steps[index as usize] & neighbors.mask()) {
             let (cell, cost) = (node.cell(), costs[step]);
             let cell = Cell::new(cell.x + STEPS[step][0], cell.y + STEPS[step][1]);
@@ -338,6 +367,15 @@ impl GridSearch {
             Status::Partial
         };
     }
+}
+
+/// The eight values round the middle of three rows, in the order of [`STEPS`].
+#[inline(always)]
+fn around<S: Simd, T: Copy + Into<f64>>(simd: S, [low, middle, high]: [&[T]; 3]) -> [f64x4<S>; 2] {
+    [
+        f64x4::simd_from(simd, [middle[2], high[1], middle[0], low[1]].map(T::into)),
+        f64x4::simd_from(simd, [high[2], high[0], low[0], low[2]].map(T::into)),
+    ]
 }
 
 fn squared_distance(a: Cell, b: Cell) -> i64 {
