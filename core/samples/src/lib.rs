@@ -28,6 +28,7 @@ pub mod fluids;
 #[cfg(feature = "game")]
 pub mod game;
 #[cfg(feature = "sound")]
+#[doc(hidden)]
 pub mod house;
 mod masonry;
 pub mod multiplayer;

@@ -65,8 +65,7 @@ impl Node {
     }
 }
 
-/// The mark of a cell that has been expanded. No cost is less or more, so it is never reached again,
-/// and offers no way round.
+/// The mark of a cell that has been expanded. No cost is less or more, so it is never reached again.
 const DONE: f64 = f64::NAN;
 
 /// A cost must be under this share of another to be less: the same steps in another order differ by rounding.

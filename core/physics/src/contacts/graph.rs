@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use sinew_math::Vec3;
 use sinew_solver::{Color, Contact};
-use sinew_state::{Arena, BitSet, PairMap, Pool, reusing_clone};
+use sinew_state::{Arena, BitSet, PairMap, Pool, Stamped, reusing_clone};
 
 use crate::Body;
 use crate::collider::Collider;
@@ -69,7 +69,7 @@ pub(crate) struct Blow {
 pub(crate) struct Graph {
     pub pairs: Pool<Pair>,
     /// By pair slot.
-    pub ends: Vec<Ends>,
+    pub ends: Stamped<Vec<Ends>>,
     pub live_pairs: BitSet,
     /// The pairs that have an awake body, or that must be tested once.
     pub awake_pairs: BitSet,
@@ -79,10 +79,10 @@ pub(crate) struct Graph {
     pub passing: BitSet,
     /// The blows of the last step, in the order of their keys.
     pub blows: Vec<Blow>,
-    known: PairMap<()>,
+    known: Stamped<PairMap<()>>,
     pub contacts: Pool<Contact>,
     /// By contact slot.
-    pub touches: Vec<Touch>,
+    pub touches: Stamped<Vec<Touch>>,
     /// By contact slot, as far as the last that slides.
     surface_velocities: Vec<Vec3>,
     /// The contacts whose colour is an overflow.
@@ -135,16 +135,17 @@ impl Graph {
             slack: STALE,
             first_contact: Slot::NONE,
         });
+        let ends = &mut *self.ends;
         let next = [0, 1].map(|side| {
             let edge = Slot::some(2 * pair + side);
             let next = core::mem::replace(&mut pool[colliders[side as usize]].first_edge, edge);
             if let Some(next) = next.get() {
-                self.ends[next as usize / 2].previous[next as usize % 2] = edge;
+                ends[next as usize / 2].previous[next as usize % 2] = edge;
             }
             next
         });
         put(
-            &mut self.ends,
+            ends,
             pair,
             Ends {
                 colliders,
@@ -167,16 +168,17 @@ impl Graph {
 
     pub fn remove_pair(&mut self, pair: u32, arena: &mut Arena<Body>, pool: &mut Pool<Collider>) {
         self.remove_contacts(self.pairs[pair].first_contact, arena);
-        let ends = self.ends[pair as usize];
+        let all = &mut *self.ends;
+        let ends = all[pair as usize];
         for ((collider, previous), next) in
             ends.colliders.into_iter().zip(ends.previous).zip(ends.next)
         {
             match previous.get() {
-                Some(edge) => self.ends[edge as usize / 2].next[edge as usize % 2] = next,
+                Some(edge) => all[edge as usize / 2].next[edge as usize % 2] = next,
                 None => pool[collider].first_edge = next,
             }
             if let Some(edge) = next.get() {
-                self.ends[edge as usize / 2].previous[edge as usize % 2] = previous;
+                all[edge as usize / 2].previous[edge as usize % 2] = previous;
             }
         }
         self.known.remove(unordered(ends.colliders));
@@ -268,10 +270,17 @@ impl Graph {
 
     #[inline]
     pub fn set_details(&mut self, slot: u32, details: &Details) {
-        let touch = &mut self.touches[slot as usize];
-        (touch.points, touch.materials) = (details.points, details.materials);
-        touch.slides = details.surface_velocity != Vec3::ZERO;
-        if touch.slides {
+        let slides = details.surface_velocity != Vec3::ZERO;
+        let (old, new) = (
+            &self.touches[slot as usize],
+            (details.points, details.materials, slides),
+        );
+        // While none changes, a snapshot need not copy them.
+        if (old.points, old.materials, old.slides) != new {
+            let touch = &mut self.touches[slot as usize];
+            (touch.points, touch.materials, touch.slides) = new;
+        }
+        if slides {
             self.surface_velocities
                 .resize(self.touches.len(), Vec3::ZERO);
             self.surface_velocities[slot as usize] = details.surface_velocity;

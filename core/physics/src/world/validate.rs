@@ -130,55 +130,19 @@ fn check_colliders(state: &State, body: &Body) -> Result<(), Error> {
 fn check_pairs(state: &State, slot: u32, body: &Body) -> Result<usize, Error> {
     let graph = &state.graph;
     let (mut count, mut colors) = (0, ColorSet::EMPTY);
-    for (pair, other) in state
-        .colliders_of(body)
-        .flat_map(|collider| graph.pairs_of(collider))
-    {
-        count += 1;
-        let [a, b] = state.colliders_of_pair(pair);
-        require(
-            state.may_pair(a, b),
-            "two colliders have a pair that they may not",
-        )?;
-        require(
-            a.is_sensor() || state.has_contact(pair) || !graph.reported.contains(pair),
-            "a pair parted unreported",
-        )?;
-        require(
-            count <= graph.pairs.len() && graph.live_pairs.contains(pair),
-            "a body lists a dead pair",
-        )?;
-        require(
-            graph.pairs[pair].bodies.contains(&slot),
-            "a body lists another's pair",
-        )?;
-        require(
-            graph.has_pair(graph.ends[pair as usize].colliders),
-            "a pair is not in the set",
-        )?;
-        let awake = body.awake || state.bodies[other].awake;
-        require(
-            graph.awake_pairs.contains(pair) || !awake,
-            "an awake body has a sleeping pair",
-        )?;
-        for contact in graph.contacts_of(pair) {
+    // Optimised, `flat_map` branches on the inside of a `None` here, which valgrind reports to hosts.
+    for collider in state.colliders_of(body) {
+        for (pair, other) in graph.pairs_of(collider) {
+            count += 1;
             require(
-                graph.awake_contacts.contains(contact) == awake,
-                "a contact sleeps apart from its bodies",
+                count <= graph.pairs.len() && graph.live_pairs.contains(pair),
+                "a body lists a dead pair",
             )?;
-            let numbers: &[f32] =
-                bytemuck::cast_slice(core::slice::from_ref(&graph.contacts[contact]));
             require(
-                numbers.iter().all(|number| number.is_finite()),
-                "a contact is not finite",
+                graph.pairs[pair].bodies.contains(&slot),
+                "a body lists another's pair",
             )?;
-            if body.is_dynamic() {
-                require(body.awake == awake, "a sleeping body touches an awake one")?;
-                require(
-                    colors.insert(graph.touches[contact as usize].color),
-                    "a body has a colour twice",
-                )?;
-            }
+            check_pair(state, pair, [body, &state.bodies[other]], &mut colors)?;
         }
     }
     require(
@@ -186,6 +150,53 @@ fn check_pairs(state: &State, slot: u32, body: &Body) -> Result<usize, Error> {
         "a body's colours are not those of its contacts",
     )?;
     Ok(count)
+}
+
+/// Adds the colours of the pair's contacts to `colors`, if the first body is dynamic.
+fn check_pair(
+    state: &State,
+    pair: u32,
+    [body, other]: [&Body; 2],
+    colors: &mut ColorSet,
+) -> Result<(), Error> {
+    let graph = &state.graph;
+    let [a, b] = state.colliders_of_pair(pair);
+    require(
+        state.may_pair(a, b),
+        "two colliders have a pair that they may not",
+    )?;
+    require(
+        a.is_sensor() || state.has_contact(pair) || !graph.reported.contains(pair),
+        "a pair parted unreported",
+    )?;
+    require(
+        graph.has_pair(graph.ends[pair as usize].colliders),
+        "a pair is not in the set",
+    )?;
+    let awake = body.awake || other.awake;
+    require(
+        graph.awake_pairs.contains(pair) || !awake,
+        "an awake body has a sleeping pair",
+    )?;
+    for contact in graph.contacts_of(pair) {
+        require(
+            graph.awake_contacts.contains(contact) == awake,
+            "a contact sleeps apart from its bodies",
+        )?;
+        let numbers: &[f32] = bytemuck::cast_slice(core::slice::from_ref(&graph.contacts[contact]));
+        require(
+            numbers.iter().all(|number| number.is_finite()),
+            "a contact is not finite",
+        )?;
+        if body.is_dynamic() {
+            require(body.awake == awake, "a sleeping body touches an awake one")?;
+            require(
+                colors.insert(graph.touches[contact as usize].color),
+                "a body has a colour twice",
+            )?;
+        }
+    }
+    Ok(())
 }
 
 /// Gives the number of the body's joints.

@@ -21,19 +21,23 @@ const LOAD: f32 = 250.0;
 
 /// What stands at a point of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs)]
 #[non_exhaustive]
 pub enum Mark {
     /// Where players begin.
     Spawn,
+    /// A crate, to carry and to throw.
     Crate,
+    /// A car, for one driver.
     Car,
     /// A door for a doorway of 1.8 by 2.3 m, which runs along its X.
     Door,
+    /// The post of a guard.
     Guard,
     /// A portal to the island.
     Portal,
+    /// A radio, which plays a tune.
     Radio,
+    /// A fire, which smokes.
     Fire,
 }
 

@@ -14,12 +14,15 @@ use super::messages::Caught;
 
 /// What a surface is made of. Its number is its material's tag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs)]
 #[non_exhaustive]
 pub enum Stuff {
+    /// Lined with [`Lining::STONE`].
     Stone,
+    /// Lined with [`Lining::GRASS`].
     Grass,
+    /// Lined with [`Lining::WOOD`].
     Wood,
+    /// Lined with [`Lining::METAL`].
     Metal,
 }
 
@@ -41,16 +44,23 @@ impl Stuff {
 
 /// What an entity is to the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[expect(missing_docs)]
 #[non_exhaustive]
 pub enum Thing {
+    /// A client's character.
     Player,
+    /// A character that a behavior tree moves.
     Guard,
+    /// A crate, to carry and to throw.
     Crate,
+    /// A car, for one driver.
     Car,
+    /// A door on a hinge.
     Door,
+    /// What takes a player to another place.
     Portal,
+    /// A radio, which plays a tune.
     Radio,
+    /// A fire, which smokes.
     Fire,
 }
 
