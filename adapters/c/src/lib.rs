@@ -1,7 +1,7 @@
 //! Sinew for C and C++. `include/sinew.h` is made from this crate, and `docs/c.md` is its manual.
 //!
 //! The crate has no Rust interface: every function is entered from C. Each turns its arguments into
-//! Rust's, makes one call, and turns the result back. [`boundary`] has the rules that all of them follow.
+//! Rust's, makes one call, and turns the result back. `boundary` has the rules that all of them follow.
 //!
 //! # Changing it
 //!
