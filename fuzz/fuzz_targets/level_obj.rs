@@ -10,7 +10,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let (Ok(level), Ok(text)) = (result, str::from_utf8(input))
         && text.starts_with(['v', '#'])
     {
-        let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let unix = text.replace("\r\n", "\n");
+        let windows = format!("\u{feff}{}", unix.replace('\n', "\r\n"));
         let again = loader(input).level_from_bytes("input.obj", windows.as_bytes());
         assert_eq!(again.unwrap(), level);
     }
