@@ -61,7 +61,7 @@ pub use route::{MeshSearch, Request, Route, Waypoint};
 pub use sinew_jobs::{Helper, Jobs, Serial};
 pub use sinew_math as math;
 pub use sinew_math::glam::DVec2;
-pub use sinew_math::{DVec3, Draw, Pose, Random, Vec3};
+pub use sinew_math::{DVec3, Draw, Pose, Random, SimdLevel, Vec3};
 pub use sinew_state::{FileError, HandleError, LimitError, RangeError};
 pub use status::Status;
 

@@ -51,10 +51,12 @@ impl GridSearch {
             grid.passage.steps[source.index as usize],
             grid.passage.steps[behind as usize],
         );
-        for (side, diagonal) in [((ahead + 1) & 3, ahead), ((ahead + 3) & 3, (ahead + 3) & 3)] {
-            if (here & !before) >> side & 1 == 1 {
-                self.turn(grid, source, side, diagonal);
-            }
+        let (opened, left, right) = (here & !before, (ahead + 1) & 3, (ahead + 3) & 3);
+        if opened >> left & 1 == 1 {
+            self.turn(grid, source, left, ahead);
+        }
+        if opened >> right & 1 == 1 {
+            self.turn(grid, source, right, right);
         }
     }
 
@@ -88,7 +90,12 @@ impl GridSearch {
             Neighbors::Four => self.try_run(grid, &source, side),
             Neighbors::Eight => {
                 self.try_run(grid, &source, side);
-                self.sweep_diagonal(grid, source, diagonal);
+                match diagonal & 3 {
+                    0 => self.sweep_diagonal::<0>(grid, source),
+                    1 => self.sweep_diagonal::<1>(grid, source),
+                    2 => self.sweep_diagonal::<2>(grid, source),
+                    _ => self.sweep_diagonal::<3>(grid, source),
+                }
             }
         }
     }
@@ -101,9 +108,10 @@ impl GridSearch {
         }
     }
 
-    #[inline(always)]
-    fn sweep_diagonal(&mut self, grid: &Grid, mut source: Source, first: usize) {
-        let (first, second) = (first & 3, (first + 1) & 3);
+    /// It is compiled for each diagonal, so that its steps are constants.
+    #[inline(never)]
+    fn sweep_diagonal<const FIRST: usize>(&mut self, grid: &Grid, mut source: Source) {
+        let (first, second) = (FIRST, (FIRST + 1) & 3);
         let table = grid.passage.runs.as_slice();
         let mut runs = &table[source.index as usize];
         while runs[first] != 0 && runs[second] != 0 {
@@ -114,10 +122,12 @@ impl GridSearch {
                 self.try_run(grid, &source, second);
                 continue;
             }
-            for step in [first, second] {
-                if runs[step] > 0 {
-                    self.reach(grid, &source, step, runs[step].into());
-                }
+            // Each has a branch of its own, which is better foreseen than one in a loop.
+            if runs[first] > 0 {
+                self.reach(grid, &source, first, runs[first].into());
+            }
+            if runs[second] > 0 {
+                self.reach(grid, &source, second, runs[second].into());
             }
         }
     }

@@ -110,6 +110,7 @@ pub struct GridSearch {
     /// The least cost at which each cell has been reached. It is infinite for all that are not among
     /// the queue's items.
     pub(super) costs: Vec<f64>,
+    level: SimdLevel,
     phase: Phase,
     status: Status,
     /// The grid as it was at the start.
@@ -125,6 +126,11 @@ impl GridSearch {
     /// A search with no memory yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Picks the instruction set. No result changes.
+    pub fn set_simd_level(&mut self, level: SimdLevel) {
+        self.level = level;
     }
 
     /// Begins a search, and runs it to its end.
@@ -168,7 +174,7 @@ impl GridSearch {
                     self.aim(grid, ring, nearest);
                 }
                 Phase::Stepping => {
-                    dispatch!(SimdLevel::best(), simd => self.walk(simd, grid, &mut budget));
+                    dispatch!(self.level, simd => self.walk(simd, grid, &mut budget));
                 }
                 Phase::Jumping => self.expand(grid, &mut budget, Self::jump),
             }

@@ -63,16 +63,17 @@ impl Corridor {
         self.queue.push(0.0, node);
     }
 
-    /// Keeps to what is open in `areas`, and pays what `prices` asks.
+    /// Keeps to what is open in `areas`, and pays what `prices` asks. What is left to go counts
+    /// `haste` times: above 1, fewer polygons are tried, and the corridor may be dearer.
     pub fn run(
         &mut self,
         mesh: &NavMesh,
         areas: &Areas,
-        prices: &Areas,
+        (prices, haste): (&Areas, f64),
         budget: &mut u32,
     ) -> Progress {
         let (graph, goal) = (&*mesh.graph, self.goal);
-        let least = f64::from(prices.least());
+        let least = f64::from(prices.least()) * haste;
         // Only the start can be in a closed area.
         let price = |area: u8| f64::from(min(prices.cost(area), MAX_COST));
         while *budget > 0 {

@@ -9,6 +9,9 @@ use super::shortest::{self, Shortest};
 use crate::mesh::{Flood, Spot};
 use crate::{Areas, Error, NavMesh, Place, Status};
 
+/// A corridor that only bounds the shortest route is better found soon than found short.
+const BOUND_HASTE: f64 = 1.5;
+
 /// What a [`MeshSearch`] is to find.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -166,9 +169,9 @@ impl MeshSearch {
     ) -> Result<(), Error> {
         let areas = &request.areas;
         let prices = if request.is_shortest {
-            &Areas::ALL
+            (&Areas::ALL, BOUND_HASTE)
         } else {
-            areas
+            (areas, 1.0)
         };
         let ((serial, end), to) = match self.corridor.run(mesh, areas, prices, budget) {
             corridor::Progress::Searching => return Ok(()),

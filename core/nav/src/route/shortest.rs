@@ -190,11 +190,8 @@ impl Shortest {
             let lead = costs[1 - side] - known[SEEN] - MARGIN;
             let across = node.ends[1 - side] - (post.from - root.point);
             is_overtaken |= (lead > 0.0) & (lead * lead > across.length_squared());
-            let seen = if node.at_posts[side] {
-                costs[side]
-            } else {
-                f64::INFINITY
-            };
+            // With no branch, which could not be foreseen.
+            let seen = costs[side] + [f64::INFINITY, 0.0][usize::from(node.at_posts[side])];
             known[SEEN] = min(seen, known[SEEN]);
             self.vertices.set(post.vertex, known);
         }
@@ -276,33 +273,36 @@ impl Shortest {
                 ends.map(|end| right.perp_dot(end)),
             ];
             let (mut seen, mut at_posts, mut is_seen) = (ends, [true; 2], true);
-            for side in [RIGHT, LEFT] {
-                let (outer, inner) = (depths[side][side], depths[side][1 - side]);
-                // An edge that lies along the bound is seen too, end-on.
-                if outer >= -slack[side] && inner >= -slack[side] {
-                    continue;
-                }
-                let is_hidden = inner <= slack[side];
-                // Part of the edge is in the shadow of this side's post.
-                let mut shadow = ends;
-                if is_hidden {
-                    is_seen = false;
-                } else {
-                    let cut =
-                        ends[side] + (ends[1 - side] - ends[side]) * (outer / (outer - inner));
-                    (seen[side], shadow[1 - side], at_posts[side]) = (cut, cut, false);
-                }
-                if node.at_posts[side]
-                    && let Some(root) = *bent[side]
-                        .get_or_insert_with(|| self.bend(scene, node.root, posts[side], side))
-                {
-                    let mut at_posts = [true; 2];
-                    at_posts[1 - side] = is_hidden;
-                    let post = scene.edges[posts[side] as usize].from - origin;
-                    let shadow = shadow.map(|end| end - post);
-                    self.offer(scene, root, starts, shadow, at_posts);
-                }
-            }
+            each_side(
+                #[inline(always)]
+                |side| {
+                    let (outer, inner) = (depths[side][side], depths[side][1 - side]);
+                    // An edge that lies along the bound is seen too, end-on.
+                    if outer >= -slack[side] && inner >= -slack[side] {
+                        return;
+                    }
+                    let is_hidden = inner <= slack[side];
+                    // Part of the edge is in the shadow of this side's post.
+                    let mut shadow = ends;
+                    if is_hidden {
+                        is_seen = false;
+                    } else {
+                        let cut =
+                            ends[side] + (ends[1 - side] - ends[side]) * (outer / (outer - inner));
+                        (seen[side], shadow[1 - side], at_posts[side]) = (cut, cut, false);
+                    }
+                    if node.at_posts[side]
+                        && let Some(root) = *bent[side]
+                            .get_or_insert_with(|| self.bend(scene, node.root, posts[side], side))
+                    {
+                        let mut at_posts = [true; 2];
+                        at_posts[1 - side] = is_hidden;
+                        let post = scene.edges[posts[side] as usize].from - origin;
+                        let shadow = shadow.map(|end| end - post);
+                        self.offer(scene, root, starts, shadow, at_posts);
+                    }
+                },
+            );
             if is_seen {
                 self.offer(scene, node.root, starts, seen, at_posts);
             }
@@ -392,6 +392,13 @@ impl Node {
         };
         length(by) + length(point - by)
     }
+}
+
+/// A loop would be left rolled, and all that is indexed by side would then be kept in memory.
+#[inline(always)]
+fn each_side(mut work: impl FnMut(usize)) {
+    work(RIGHT);
+    work(LEFT);
 }
 
 fn inside(mesh: &NavMesh, Spot { polygon, point }: Spot) -> Spot {

@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 
 use sinew_nav::{
     Cell, Error, FlowField, Footprint, Grid, GridRequest, GridSearch, Neighbors, Obstacle, Random,
-    Status,
+    SimdLevel, Status,
 };
 
 use crate::{assert_near, assert_no_allocation};
@@ -112,6 +112,24 @@ fn weighted_paths_cost_what_dijkstra_finds_and_have_waypoints_only_at_bends() {
         for neighbors in BOTH {
             check_against_dijkstra(&grid, any_cell(&grid, &mut random), neighbors, &mut search);
         }
+    }
+}
+
+#[test]
+fn a_weighted_path_has_the_same_bits_at_every_simd_level() {
+    let mut random = Random::new(9);
+    for _ in 0..20 {
+        let grid = scattered(&mut random, |it| [1.0, 1.0, 2.7][it.below(3) as usize]);
+        let [from, to] = [(); 2].map(|()| any_cell(&grid, &mut random));
+        let mut paths = SimdLevel::available().map(|level| {
+            let mut search = GridSearch::new();
+            search.set_simd_level(level);
+            let request = GridRequest::new(from, to).with_partial(true);
+            search.find(&grid, &request).unwrap();
+            (search.path().to_vec(), search.cost().to_bits())
+        });
+        let first = paths.next().unwrap();
+        assert!(paths.all(|it| it == first));
     }
 }
 
