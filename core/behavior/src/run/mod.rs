@@ -77,6 +77,20 @@ impl<'a, H: Host> Runner<'a, H> {
         self.call.has_stirred |= resumed.is_some();
         let mut at = resumed.unwrap_or(region.first);
         let mut last = at;
+        // Most ticks only go on with an action, which leaves the region as it is.
+        if !TRACED
+            && resumed.is_some()
+            && let Some(step) = steps.get(at as usize)
+            && let Handler::Action(action) = &step.handler
+        {
+            self.call.node = at;
+            let flow: Flow = action(context, &mut self.call).into();
+            if flow == Flow::Running {
+                self.call.wake = 0;
+                return flow;
+            }
+            at = step.next[flow as usize];
+        }
         while let Some(step) = steps.get(at as usize) {
             (self.call.node, last) = (at, at);
             let flow = if let Handler::Action(action) = &step.handler {
