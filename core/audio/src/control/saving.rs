@@ -83,19 +83,21 @@ impl Status {
             values.iter().enumerate().map(pair).collect()
         };
         let replaced = self.replaced();
-        let voices = survey
-            .voices
-            .iter()
-            .zip(&self.tickets)
-            .filter(|((voice, state), ticket)| {
-                let is_going = voice.stopping || replaced.contains(&voice.id);
-                !(is_going || ticket.is_track || *state == VoiceState::Scheduled)
-            });
+        let voices =
+            survey
+                .readings
+                .voices
+                .iter()
+                .zip(&self.tickets)
+                .filter(|((voice, state), ticket)| {
+                    let is_going = voice.stopping || replaced.contains(&voice.id);
+                    !(is_going || ticket.is_track || *state == VoiceState::Scheduled)
+                });
         Ok(FORMAT.write(&SavedMix {
-            listener: survey.listener,
+            listener: survey.readings.listener,
             buses: (self.buses().map(|it| (it.name.into(), it.volume, it.muted))).collect(),
-            parameters: named(&program.parameter_names, &survey.parameters),
-            snapshots: named(&program.routing.snapshot_names, &survey.snapshots),
+            parameters: named(&program.parameter_names, &survey.readings.parameters),
+            snapshots: named(&program.routing.snapshot_names, &survey.readings.snapshots),
             voices: voices
                 .map(|(it, ticket)| self.saved(&it.0, ticket.user_data))
                 .collect(),
@@ -104,7 +106,7 @@ impl Status {
 
     /// The voices that will be stopped by those that wait for their sounds.
     fn replaced(&self) -> BTreeSet<VoiceId> {
-        let voices = self.survey.voices.iter();
+        let voices = self.survey.readings.voices.iter();
         let links = voices.clone().map(|it| (it.0.id, it.0.replaces));
         let (mut links, mut replaced) = (links.collect::<BTreeMap<_, _>>(), BTreeSet::new());
         for (voice, _) in voices.filter(|it| it.1 == VoiceState::Loading) {

@@ -97,7 +97,12 @@ impl Status {
         let ticket = |id: VoiceId| controller.tickets.get(id.0).copied().unwrap_or_default();
         Self {
             rate: controller.config.rate,
-            tickets: survey.voices.iter().map(|it| ticket(it.0.id)).collect(),
+            tickets: survey
+                .readings
+                .voices
+                .iter()
+                .map(|it| ticket(it.0.id))
+                .collect(),
             casualties: controller.casualties.iter().copied().collect(),
             survey,
         }
@@ -105,12 +110,12 @@ impl Status {
 
     /// How many frames the mixer had given out.
     pub fn frame(&self) -> u64 {
-        self.survey.frame
+        self.survey.readings.frame
     }
 
     /// Every voice.
     pub fn voices(&self) -> impl Iterator<Item = VoiceStatus<'_>> {
-        let voices = self.survey.voices.iter().zip(&self.tickets);
+        let voices = self.survey.readings.voices.iter().zip(&self.tickets);
         voices.map(|((voice, state), ticket)| VoiceStatus {
             id: voice.id,
             event: self.survey.program.event_names.text(voice.event),
@@ -123,7 +128,7 @@ impl Status {
 
     /// Every bus.
     pub fn buses(&self) -> impl Iterator<Item = BusStatus<'_>> {
-        let buses = self.survey.buses.iter().enumerate();
+        let buses = self.survey.readings.buses.iter().enumerate();
         buses.map(|(index, &(meter, volume, muted))| BusStatus {
             name: self.survey.program.routing.names.text(index),
             peak: meter.peak,

@@ -28,10 +28,9 @@ use crate::limits::LOOK_AHEAD;
 use crate::message::{Garbage, News, Order};
 use crate::{BLOCK, Command, Config, Error, Report};
 
-pub(crate) use bus::Meter;
 pub(crate) use rig::Rig;
 pub(crate) use scene::SoundSlot;
-pub(crate) use survey::Survey;
+pub(crate) use survey::{Readings, Survey};
 pub(crate) use timeline::Timeline;
 pub(crate) use voice::Voice;
 

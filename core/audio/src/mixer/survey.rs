@@ -3,6 +3,8 @@
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+use serde::{Deserialize, Serialize};
+
 use super::bus::Meter;
 use super::channel::Flow;
 use super::voice::{INAUDIBLE, Phase};
@@ -14,6 +16,11 @@ use crate::{Listener, VoiceState};
 pub(crate) struct Survey {
     /// The mixer has this one too when the survey reaches it, since commands keep their order.
     pub program: Arc<Program>,
+    pub readings: Readings,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Readings {
     /// The frames that have been given out. The voices' times are as of then.
     pub frame: u64,
     pub listener: Listener,
@@ -26,25 +33,25 @@ pub(crate) struct Survey {
 
 impl Survey {
     pub fn new(program: Arc<Program>, voices: usize) -> Self {
-        Self {
+        let readings = Readings {
             frame: 0,
             listener: Listener::default(),
             voices: Vec::with_capacity(voices),
             buses: Vec::with_capacity(program.routing.buses.len()),
             parameters: Vec::with_capacity(program.defaults.len()),
             snapshots: Vec::with_capacity(program.routing.snapshot_names.len()),
-            program,
-        }
+        };
+        Self { program, readings }
     }
 
     /// Whether all that it has is of something in its program, as it is unless it came as bytes.
     pub fn fits_its_program(&self) -> bool {
-        let program = &self.program;
+        let Self { program, readings } = self;
         let fits = |voice: &Voice| voice.event < program.events.len() && voice.locals.is_sound();
-        self.voices.iter().all(|it| fits(&it.0))
-            && self.buses.len() <= program.routing.buses.len()
-            && self.parameters.len() <= program.defaults.len()
-            && self.snapshots.len() <= program.routing.snapshot_names.len()
+        readings.voices.iter().all(|it| fits(&it.0))
+            && readings.buses.len() <= program.routing.buses.len()
+            && readings.parameters.len() <= program.defaults.len()
+            && readings.snapshots.len() <= program.routing.snapshot_names.len()
     }
 }
 
@@ -55,13 +62,14 @@ impl Mixer {
         if !Arc::ptr_eq(&survey.program, &rig.program) {
             return;
         }
-        (survey.frame, survey.listener) = (self.frames_out, scene.listener);
+        let readings = &mut survey.readings;
+        (readings.frame, readings.listener) = (self.frames_out, scene.listener);
         for voice in self
             .voices
             .slots
             .iter()
             .flatten()
-            .take(survey.voices.capacity())
+            .take(readings.voices.capacity())
         {
             let (mut voice, state) = (*voice, self.state_of(voice));
             if let VoiceState::Real
@@ -74,17 +82,17 @@ impl Mixer {
             }
             voice.timeline.step_back(voice.time);
             voice.time += voice.pace * voice.lag;
-            survey.voices.push((voice, state));
+            readings.voices.push((voice, state));
         }
-        survey
+        readings
             .parameters
             .extend(rig.parameters.iter().map(|it| it.target));
-        survey
+        readings
             .snapshots
             .extend(rig.snapshots.iter().map(|it| it.target));
         for bus in &mut self.scene.rig.buses {
             let meter = core::mem::take(&mut bus.meter);
-            (survey.buses).push((meter, bus.volume.target, bus.gate.target == 0.0));
+            (readings.buses).push((meter, bus.volume.target, bus.gate.target == 0.0));
         }
     }
 

@@ -132,25 +132,7 @@ impl RemoteMixer {
                 News::Clock(frame) => Answer::Clock(frame),
                 News::Ended(voice, frame, ending) => Answer::Ended(voice, frame, ending),
                 News::PageWanted(slot, page) => Answer::PageWanted(slot, page),
-                News::Survey(survey) => {
-                    let Survey {
-                        frame,
-                        listener,
-                        voices,
-                        buses,
-                        parameters,
-                        snapshots,
-                        ..
-                    } = *survey;
-                    Answer::Survey {
-                        frame,
-                        listener,
-                        voices,
-                        buses,
-                        parameters,
-                        snapshots,
-                    }
-                }
+                News::Survey(survey) => Answer::Survey(survey.readings),
                 News::Garbage(_) => continue,
             });
         }

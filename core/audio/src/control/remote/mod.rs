@@ -83,27 +83,12 @@ impl Controller {
                 Answer::Clock(frame) => News::Clock(frame),
                 Answer::Ended(voice, frame, ending) => News::Ended(voice, frame, ending),
                 Answer::PageWanted(slot, page) => News::PageWanted(slot, page),
-                Answer::Survey {
-                    frame,
-                    listener,
-                    voices,
-                    buses,
-                    parameters,
-                    snapshots,
-                } => {
+                Answer::Survey(readings) => {
                     let asked = self.remote.as_mut().and_then(|it| it.surveys.pop_front());
                     let Some(Survey { program, .. }) = asked else {
                         continue;
                     };
-                    let survey = Survey {
-                        program,
-                        frame,
-                        listener,
-                        voices,
-                        buses,
-                        parameters,
-                        snapshots,
-                    };
+                    let survey = Survey { program, readings };
                     require(
                         survey.fits_its_program(),
                         "a status is not of the bank that was asked about",
@@ -136,7 +121,7 @@ impl Controller {
                 }
                 Order::Samples(slot, page, samples) => Call::Samples(slot, page, samples),
                 Order::Survey(survey) => {
-                    let voices = survey.voices.capacity();
+                    let voices = survey.readings.voices.capacity();
                     pending.surveys.push_back(*survey);
                     Call::Survey(voices)
                 }

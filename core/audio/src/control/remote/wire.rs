@@ -9,12 +9,9 @@ use sinew_state::FileFormat;
 use crate::error::{counted, ranged};
 use crate::limits::{GAINS, PITCHES, SHARES, VALUES};
 use crate::message::{Change, Creation, VoiceChange};
-use crate::mixer::{Meter, Voice};
+use crate::mixer::Readings;
 use crate::sound::{Packed, check_samples};
-use crate::{
-    Bank, Controller, Effect, Ending, Error, Layout, Listener, Resampling, Sound, Steal, VoiceId,
-    VoiceState,
-};
+use crate::{Bank, Controller, Effect, Ending, Error, Layout, Resampling, Sound, Steal, VoiceId};
 
 pub(super) const SETUP: FileFormat = FileFormat::new("remote mixer's setup", *b"SINEWRMS", 1);
 pub(super) const CALLS: FileFormat = FileFormat::new("batch of commands", *b"SINEWRMC", 1);
@@ -95,12 +92,5 @@ pub(super) enum Answer {
     Clock(u64),
     Ended(VoiceId, u64, Ending),
     PageWanted(usize, usize),
-    Survey {
-        frame: u64,
-        listener: Listener,
-        voices: Vec<(Voice, VoiceState)>,
-        buses: Vec<(Meter, f32, bool)>,
-        parameters: Vec<f32>,
-        snapshots: Vec<f32>,
-    },
+    Survey(Readings),
 }
