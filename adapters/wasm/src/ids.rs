@@ -1,19 +1,45 @@
-//! Numbers for the ids that wrap a handle, and show it only through `serde`.
+//! Ids as JavaScript's numbers.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use sinew_state::Handle;
 use sinew_wasm_physics::{Result, handle, number};
 
-/// Two `u32` take at most ten bytes.
-fn recast<T: DeserializeOwned>(from: &impl Serialize) -> postcard::Result<T> {
-    postcard::from_bytes(postcard::to_slice(from, &mut [0; 10])?)
+pub trait Id {
+    fn from_handle(handle: Handle<()>) -> Self;
+    fn to_handle(self) -> Handle<()>;
 }
 
-pub fn from_number<T: DeserializeOwned>(id: f64) -> Result<T> {
-    Ok(recast(&handle::<()>(id)?)?)
+macro_rules! ids {
+    ($($id:ty),* $(,)?) => {$(
+        impl Id for $id {
+            fn from_handle(handle: Handle<()>) -> Self {
+                Self::from_bits(handle.to_bits())
+            }
+
+            fn to_handle(self) -> Handle<()> {
+                Handle::from_bits(self.to_bits())
+            }
+        }
+    )*};
 }
 
-pub fn to_number(id: impl Serialize) -> f64 {
-    recast::<Handle<()>>(&id).map_or(f64::NAN, number)
+ids!(
+    sinew_acoustics::OccluderId,
+    sinew_acoustics::SourceId,
+    sinew_audio::VoiceId,
+    sinew_behavior::AgentId,
+    sinew_fluid::EffectorId,
+    sinew_fluid::EmitterId,
+    sinew_fluid::SinkId,
+    sinew_fluid::SolidId,
+    sinew_nav::AgentId,
+    sinew_nav::LinkId,
+    sinew_nav::VolumeId,
+);
+
+pub fn from_number<T: Id>(id: f64) -> Result<T> {
+    handle(id).map(T::from_handle)
+}
+
+pub fn to_number(id: impl Id) -> f64 {
+    number(id.to_handle())
 }

@@ -219,7 +219,7 @@ impl RawNavigation {
             .events()
             .iter()
             .filter_map(|event| match event {
-                AgentEvent::Arrived(id) => Some(to_number(id)),
+                AgentEvent::Arrived(id) => Some(to_number(*id)),
                 _ => None,
             });
         reply(|out| out.each(arrivals))
