@@ -4,6 +4,8 @@
 
 #[path = "../../adapters/quic/src/header.rs"]
 mod header;
+#[path = "../../adapters/web/src/hex.rs"]
+mod hex;
 #[path = "../../adapters/webrtc/src/sdp.rs"]
 mod sdp;
 #[path = "../../adapters/tls/src/text.rs"]
@@ -23,6 +25,8 @@ fn pem(input: &[u8]) {
 }
 
 fn hash(input: &str) {
+    let is_plain = input.len() == 64 && input.bytes().all(|it| it.is_ascii_hexdigit());
+    assert_eq!(hex::bytes(input), text::hash(input).filter(|_| is_plain));
     if let Some(hash) = text::hash(input) {
         let mut digits = input.rsplit('=').next().unwrap().to_ascii_lowercase();
         digits.retain(|it| it.is_ascii_alphanumeric());

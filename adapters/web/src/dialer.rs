@@ -49,11 +49,7 @@ pub struct HashError;
 ///
 /// If it is not 64 hexadecimal digits.
 pub fn parse_hash(text: &str) -> Result<[u8; 32], HashError> {
-    let digits: Option<Vec<_>> = text.chars().map(|it| it.to_digit(16)).collect();
-    let digits = digits.filter(|it| it.len() == 64).ok_or(HashError)?;
-    Ok(std::array::from_fn(|at| {
-        (16 * digits[2 * at] + digits[2 * at + 1]) as u8
-    }))
+    crate::hex::bytes(text).ok_or(HashError)
 }
 
 #[derive(Debug, Default)]

@@ -28,6 +28,7 @@
 
 mod clock;
 mod dialer;
+mod hex;
 mod output;
 mod transport;
 mod worklet;
