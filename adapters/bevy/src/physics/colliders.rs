@@ -95,14 +95,14 @@ impl Physics {
         record: &mut Record,
         defs: Vec<Result<ColliderDef, Error>>,
     ) -> Result<(), Error> {
-        let surplus = record.ids.split_off(defs.len().min(record.ids.len()));
-        self.remove_colliders(&surplus);
+        let count = defs.len();
         for (index, def) in defs.into_iter().enumerate() {
             match record.ids.get(index) {
                 Some(&id) => self.world.set_collider(id, &def?)?,
                 None => (record.ids).push(self.world.add_collider(record.body, &def?)?),
             }
         }
+        self.remove_colliders(&record.ids.split_off(count));
         Ok(())
     }
 

@@ -33,11 +33,12 @@ impl Physics {
         {
             return self.world.set_joint(id, &def);
         }
-        self.remove_joint(entity);
+        // The old one stays until the new one is known to be good.
         def.validate()?;
-        if let Some(ends) = ends {
-            self.joints
-                .insert(entity, self.world.add_joint(ends, &def)?);
+        let id = (ends.map(|ends| self.world.add_joint(ends, &def))).transpose()?;
+        self.remove_joint(entity);
+        if let Some(id) = id {
+            self.joints.insert(entity, id);
         } else {
             self.waiting_joints.insert(entity);
         }

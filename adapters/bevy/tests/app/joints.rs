@@ -57,6 +57,19 @@ fn a_motor_is_steered_in_place_and_an_end_can_be_changed() {
 }
 
 #[test]
+fn a_change_of_ends_that_is_refused_leaves_the_joint_holding() {
+    let mut game = Game::new();
+    let hook = game.spawn(RigidBody::fixed());
+    let bob = game.spawn((RigidBody::dynamic(), at(0.0, -2.0, 0.0)));
+    let joint = game.spawn(rod([hook, bob]));
+    game.run(1);
+    game.edit::<Joint>(joint).bodies = [bob, bob];
+    game.run(25);
+    assert_eq!(game.faults(), [(Some(joint), "Joint")]);
+    assert!((game.get::<Transform>(bob).translation.y + 2.0).abs() < 0.01);
+}
+
+#[test]
 fn a_joint_that_breaks_is_reported_once_and_stays_broken() {
     let mut game = Game::new();
     game.listen::<BrokenJoint>();

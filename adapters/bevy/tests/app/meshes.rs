@@ -114,6 +114,22 @@ fn each_fit_has_its_own_surface() {
 }
 
 #[test]
+fn a_refused_change_to_fewer_pieces_leaves_them_all() {
+    let mut game = Game::new();
+    let handle = assets(&mut game).add(corner());
+    let settings = DecomposeSettings::default().with_resolution(12);
+    let pieces = MeshCollider::new(Fit::Pieces(settings.with_max_hulls(2)));
+    let entity = game.spawn(pieces.with_mesh(handle));
+    game.run(1);
+    let counts = game.counts();
+    game.edit::<MeshCollider>(entity).fit = Fit::Hull(16);
+    game.edit::<MeshCollider>(entity).def.material.friction = f32::NAN;
+    game.run(1);
+    assert_eq!(game.faults(), [(Some(entity), "MeshCollider")]);
+    assert_eq!((game.counts(), counts[1]), (counts, 2));
+}
+
+#[test]
 fn a_compressed_mesh_has_the_same_surface() {
     let mut game = Game::new();
     let mut compressed = corner().translated_by(Vec3::new(0.0, 7.0, 0.0));
