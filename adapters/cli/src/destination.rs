@@ -141,6 +141,10 @@ impl Destination {
         fill: impl FnOnce(&mut File) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
         let mut draft = self.explain(self.draft())?;
+        if let Ok(existing) = self.path.metadata() {
+            // Some file systems have no permissions to set.
+            let _ = draft.as_file().set_permissions(existing.permissions());
+        }
         let filled = fill(draft.as_file_mut())?;
         self.explain(draft.as_file().sync_all())?;
         self.explain(draft.persist(&self.path))?;

@@ -96,6 +96,18 @@ fn a_picture_that_cannot_be_written_is_refused_before_the_long_work() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_written_again_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let (folder, words) = (Folder::with(&[]), "run pyramid --ticks 1 --save world");
+    folder.json(words);
+    std::fs::set_permissions(folder.path("world"), PermissionsExt::from_mode(0o600)).unwrap();
+    folder.json(words);
+    let permissions = folder.path("world").metadata().unwrap().permissions();
+    assert_eq!(permissions.mode() & 0o777, 0o600);
+}
+
 #[test]
 fn a_closed_pipe_is_no_failure() {
     let folder = Folder::with(&[]);
