@@ -73,6 +73,10 @@ impl Physics {
         let is_changed = collider.as_ref().is_some_and(Ref::is_changed)
             || record.source.as_ref() != Some(&source);
         if is_changed {
+            if mesh.is_none() && record.ids.len() > 1 {
+                // Its pieces go, even if the `Collider` that is left is refused.
+                self.remove_colliders(&record.ids.split_off(1));
+            }
             let of_mesh = mesh.into_iter().flat_map(|shapes| shapes.iter());
             let defs = collider.iter().map(|it| &it.0).chain(of_mesh);
             let defs = defs.map(|def| placed(def, &node.offset, entity)).collect();

@@ -36,7 +36,10 @@ impl Physics {
         // The old one stays until the new one is known to be good.
         def.validate()?;
         let id = (ends.map(|ends| self.world.add_joint(ends, &def))).transpose()?;
-        self.remove_joint(entity);
+        // After a rewind, the new one can have the id that the old one had.
+        if self.joints.get(&entity) != id.as_ref() {
+            self.remove_joint(entity);
+        }
         if let Some(id) = id {
             self.joints.insert(entity, id);
         } else {

@@ -70,6 +70,22 @@ fn a_change_of_ends_that_is_refused_leaves_the_joint_holding() {
 }
 
 #[test]
+fn a_joint_that_a_rewind_took_away_is_made_again_by_an_edit() {
+    let mut game = Game::weightless();
+    let hook = game.spawn(RigidBody::fixed());
+    let bob = game.spawn((RigidBody::dynamic(), at(0.0, -2.0, 0.0)));
+    game.run(1);
+    let before = game.physics().world().snapshot();
+    let joint = game.spawn(rod([hook, bob]));
+    game.run(1);
+    let mut physics = game.world().resource_mut::<Physics>();
+    physics.world_mut().restore(&before);
+    game.entity(joint).insert(rod([hook, bob]));
+    game.run(1);
+    assert_eq!(game.counts()[2], 1);
+}
+
+#[test]
 fn a_joint_that_breaks_is_reported_once_and_stays_broken() {
     let mut game = Game::new();
     game.listen::<BrokenJoint>();

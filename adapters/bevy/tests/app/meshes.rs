@@ -130,6 +130,20 @@ fn a_refused_change_to_fewer_pieces_leaves_them_all() {
 }
 
 #[test]
+fn a_mesh_collider_goes_though_the_collider_beside_it_is_refused() {
+    let mut game = Game::new();
+    let handle = assets(&mut game).add(square(1.0));
+    let mesh = MeshCollider::default().with_mesh(handle);
+    let entity = game.spawn((Collider::new(Shape::sphere(0.1)), mesh));
+    assert_eq!(height(&mut game, 0.5, 0.6), Some(1.0));
+    game.edit::<Collider>(entity).0.material.friction = -1.0;
+    game.entity(entity).remove::<MeshCollider>();
+    assert_eq!(height(&mut game, 0.5, 0.6), None);
+    assert_eq!(game.faults(), [(Some(entity), "Collider")]);
+    assert_eq!(game.counts()[1], 1);
+}
+
+#[test]
 fn a_compressed_mesh_has_the_same_surface() {
     let mut game = Game::new();
     let mut compressed = corner().translated_by(Vec3::new(0.0, 7.0, 0.0));
