@@ -42,8 +42,8 @@ struct Share {
     posted: UnsafeCell<Option<(Lent, usize)>>,
 }
 
-// SAFETY: `posted` is written only while nothing is unclaimed and every claim has been reported, and
-// is read only under a claim.
+// SAFETY: `posted` is written only while none of this share is unclaimed and every claim on it has
+// been reported, and is read only under a claim.
 unsafe impl Sync for Share {}
 // SAFETY: it does not own the task, which is `Sync`.
 unsafe impl Send for Share {}

@@ -137,7 +137,7 @@ impl MeshSearch {
         self.status
     }
 
-    /// The route. It is empty until one is known. A search for the shortest has a fair one early on.
+    /// The route. It is empty until one is known. A search for the shortest has a longer one early on.
     pub fn route(&self) -> &Route {
         &self.route
     }
