@@ -102,6 +102,24 @@ fn a_turned_cube_of_many_points_has_six_faces_whatever_their_order() {
 }
 
 #[test]
+fn long_slivers_do_not_tilt_the_small_face_that_they_join() {
+    // A pyramid whose base is flat but for a corner, from which slivers run along two whole edges.
+    let points = [
+        [0.0, 0.0, 0.0],
+        [3.000_151_2, 0.0, 0.0],
+        [0.000_132, 2.0, 0.0],
+        [7.44e-5, 3.000_12, 2.16e-5],
+        [2.000_072, 3.000_004_8, 2.4e-5],
+        [3.000_024, 2.000_098_5, 1.92e-5],
+        [3.000_033_6, 3.000_124_7, 3.84e-5],
+        [3.000_129_7, 3.000_036, 6.48e-5],
+        [1.000_024, 0.0, 1.000_012],
+    ]
+    .map(Vec3::from);
+    check_hull(&points, &ConvexHull::new(&points).unwrap());
+}
+
+#[test]
 fn points_that_hold_no_volume_or_are_not_numbers_are_refused() {
     let mut random = Random::new(3);
     for count in 0..200 {

@@ -54,16 +54,20 @@ pub(super) fn merge(points: &[Vec3], facets: &[Facet], tolerance: f64) -> Vec<Po
         }
         members.sort_unstable();
         members.dedup();
-        let normal = sum.normalize_or(up).as_vec3() + 0.0;
-        let heights = members
-            .iter()
-            .map(|&member| normal.as_dvec3().dot(point(member)));
+        let top = |normal: DVec3| {
+            let heights = members.iter().map(|&member| normal.dot(point(member)));
+            heights.fold(f64::NEG_INFINITY, max)
+        };
+        // The mean normal evens out rounding. But long, steep slivers can tilt it off the members.
+        let mean = sum.normalize_or(up);
+        let is_level = top(mean) + top(-mean) <= tolerance;
+        let normal = if is_level { mean } else { up }.as_vec3() + 0.0;
         let (u, v) = up.any_orthonormal_pair();
         let v = if u.cross(v).dot(up) < 0.0 { -v } else { v };
         let flat = |member| DVec2::new(u.dot(point(member) - base), v.dot(point(member) - base));
         polygons.push(Polygon {
             normal,
-            offset: heights.fold(f64::NEG_INFINITY, max) as f32,
+            offset: top(normal.as_dvec3()) as f32,
             corners: outline(
                 members
                     .iter()
