@@ -97,6 +97,22 @@ for (const [transport, label] of [
   });
 }
 
+test("a WebSocket that is slow to close is sent nothing more, and the page resumes", async (context) => {
+  const server = await serve(context);
+  const page = await joinGame(context, server, { transport: "WebSocket" });
+  await playing(page);
+  const before = Number(await figure(page, "Resumes"));
+  await page.evaluate(() => {
+    const socket = globalThis.connections.at(-1);
+    // The event comes only when the closing handshake has ended.
+    socket.onclose = null;
+    socket.close();
+  });
+  await until(async () => Number(await figure(page, "Resumes")) > before);
+  await walk(page, "w", -1);
+  assert.deepEqual(page.errors, []);
+});
+
 /** Changes what the server tells the page. */
 const editWelcome = (edit) => (page) =>
   page.route("**/join", async (route) => route.fulfill({ json: edit(await (await route.fetch()).json()) }));

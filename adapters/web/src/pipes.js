@@ -140,13 +140,20 @@ export function webSocket(url) {
  * @param {WebSocket | RTCDataChannel} channel
  */
 function carry(pipe, channel) {
-  let isOpen = false;
+  let hasOpened = false;
+  const lose = () => pipe.fail(hasOpened ? "the connection was lost" : "the server cannot be reached");
   channel.binaryType = "arraybuffer";
-  channel.onopen = () => (isOpen = true);
+  channel.onopen = () => (hasOpened = true);
   channel.onmessage = (/** @type {MessageEvent} */ event) => pipe.take(event.data);
-  channel.onclose = () => pipe.fail(isOpen ? "the connection was lost" : "the server cannot be reached");
+  channel.onclose = lose;
   pipe.write = (datagram) => {
-    if (!isOpen || channel.bufferedAmount > MOST_BUFFERED) return false;
+    if (!hasOpened) return false;
+    // `onclose` waits for the closing handshake, during which a WebSocket drops what it is sent, and logs an error.
+    if (channel.readyState !== ("OPEN" in channel ? channel.OPEN : "open")) {
+      lose();
+      return false;
+    }
+    if (channel.bufferedAmount > MOST_BUFFERED) return false;
     channel.send(datagram);
     return true;
   };
