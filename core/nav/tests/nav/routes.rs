@@ -382,6 +382,35 @@ fn slicing_changes_no_route_and_a_warm_search_allocates_nothing() {
 }
 
 #[test]
+fn a_search_that_runs_out_of_room_says_so_and_leaves_a_route_that_can_be_walked() {
+    // A forest, all of which is searched, since a wall before the goal is open only at its far end.
+    const SIDE: usize = 400;
+    let mut random = Random::new(1);
+    let mut signs = vec![[b'.'; SIDE]; SIDE];
+    for (x, z) in (1..SIDE / 4 - 1).flat_map(|x| (1..SIDE / 4 - 1).map(move |z| (x, z))) {
+        signs[4 * z + random.below(3) as usize][4 * x + random.below(3) as usize] = b'#';
+    }
+    signs[SIDE - 2][..SIDE - 1].fill(b'#');
+    let rows: Vec<_> = signs.iter().map(|it| str::from_utf8(it).unwrap()).collect();
+    let mesh = squares(&rows);
+    let at = |x: usize, z: usize| on(&mesh, [x as f64 + 0.5, 0.0, z as f64 + 0.5]);
+    let (from, to) = (at(0, 0), at(0, SIDE - 1));
+
+    let mut search = MeshSearch::new();
+    let status = search.find(&mesh, &Request::shortest(from, to));
+    assert_eq!(status, Ok(Status::OutOfRoom));
+    let waypoints = search.route().waypoints();
+    assert_eq!(waypoints[0].place, from);
+    assert_eq!(waypoints[waypoints.len() - 1].place, to);
+    check_walkable(&mesh, search.route(), ALL);
+
+    // The search is as good as new: by the wall's two corners.
+    let request = Request::shortest(at(SIDE - 2, SIDE - 3), at(SIDE - 2, SIDE - 1));
+    assert_eq!(search.find(&mesh, &request), Ok(Status::Found));
+    assert_near(search.route().length(), 1.0 + 2.0_f64.sqrt(), 1e-4);
+}
+
+#[test]
 fn a_search_starts_again_when_the_mesh_changes_under_it() {
     let mut mesh = square(40.0).bake(BakeSettings::default());
     let request = Request::corridor(on(&mesh, [-30.0, 0.0, 9.0]), on(&mesh, [30.0, 0.0, 9.0]));
