@@ -43,6 +43,8 @@ pub struct Tap {
     pub records: bool,
     /// How many more datagrams there is room for.
     pub room: Option<usize>,
+    /// What every `send` gives.
+    pub refusal: Option<TransportError>,
     /// What `receive` gives first.
     pub errors: VecDeque<TransportError>,
     pub limit: Option<usize>,
@@ -63,6 +65,7 @@ impl Transport for Tapped {
     fn send(&mut self, now: Duration, to: Address, datagram: &[u8]) -> Result<(), TransportError> {
         assert!(datagram.len() <= self.max_datagram(to));
         let tap = &mut *self.1.borrow_mut();
+        tap.refusal.map_or(Ok(()), Err)?;
         if let Some(room) = &mut tap.room {
             *room = room.checked_sub(1).ok_or(TransportError::Full)?;
         }

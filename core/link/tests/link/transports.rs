@@ -1,8 +1,8 @@
 //! What sessions make of transports that are full, failing, secure, small or several.
 
 use sinew_link::{
-    Address, Channel, Client, ClientConfig, ClientState, Conditions, Event, Grant, Host, Secrets,
-    ServerConfig, Switch, Transport, TransportError,
+    Address, Channel, Client, ClientConfig, ClientState, Conditions, Event, Grant, Host, Reason,
+    Secrets, ServerConfig, Switch, Transport, TransportError,
 };
 
 use crate::rig::{Heard, Rig, START, Shared, Tapped, delay, ms, ordered, pattern};
@@ -38,6 +38,25 @@ fn a_server_goes_on_after_its_socket_reports_resets() {
         [(0, Heard::Message(Channel::UNRELIABLE, b"now".into()))]
     );
     assert_eq!(rig.server.dropped().transport_errors, 50);
+}
+
+#[test]
+fn what_came_before_a_send_found_the_transport_closed_is_still_read() {
+    let stopped = Heard::Disconnected(Reason::Stopped);
+    for (stops, last) in [(true, stopped), (false, Heard::Suspended)] {
+        let mut rig = Rig::connected(Conditions::default(), 1);
+        rig.server.send(0, Channel::ORDERED, b"last").unwrap();
+        rig.server.flush();
+        if stops {
+            rig.server.stop();
+        }
+        let player = &mut rig.players[0];
+        player.tap.borrow_mut().refusal = Some(TransportError::Closed);
+        player.client.send(Channel::ORDERED, b"late").unwrap();
+        player.client.flush();
+        rig.tick();
+        assert_eq!(rig.players[0].heard, [ordered(b"last"), last]);
+    }
 }
 
 #[test]

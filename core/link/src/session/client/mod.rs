@@ -244,6 +244,8 @@ impl<D: Dialer> Client<D> {
         match call.stage {
             Stage::Open => {
                 if self.line.pump(outlet, &mut self.link).is_err() {
+                    // The server's goodbye may have come since the last poll.
+                    self.receive();
                     self.drop_call();
                 }
                 return;
