@@ -19,7 +19,7 @@ pub struct SaveFile {
     pub path: PathBuf,
     game: String,
     level: String,
-    _lock: File,
+    lock: File,
 }
 
 impl SaveFile {
@@ -48,7 +48,7 @@ impl SaveFile {
             path,
             game: game.into(),
             level: level.into(),
-            _lock: lock,
+            lock,
         })
     }
 
@@ -120,5 +120,28 @@ impl SaveFile {
         let bytes = (FORMAT.write(&(&self.game, &self.level, state)))
             .map_err(|error| Error::writing(&self.path, error))?;
         replace(&self.path, &bytes, Some(&beside(&self.path, "previous")))
+    }
+}
+
+impl Drop for SaveFile {
+    fn drop(&mut self) {
+        // Closing is not enough: a process that another thread is starting has a copy of the descriptor.
+        let _ = self.lock.unlock();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lock_ends_with_its_owner_though_a_child_process_has_a_copy() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || SaveFile::open(&folder.path().join("world"), "game", "level");
+        let save = open().unwrap();
+        let _copy = save.lock.try_clone().unwrap();
+        assert!(open().is_err());
+        drop(save);
+        open().unwrap();
     }
 }
