@@ -149,6 +149,8 @@ test("a server that stops, that is gone or that has another level is told of, as
   const joinAgain = () => page.getByRole("button", { name: "Join" }).click();
   await playing(page);
   await page.getByRole("button", { name: "Leave" }).click();
+  // The figures lag, and the next join must not be judged by this one's.
+  await until(async () => (await figure(page, "State")) === "not joined");
 
   await editWelcome((it) => ({ ...it, level: "<img src=x>" }))(page);
   await joinAgain();
