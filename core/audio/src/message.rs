@@ -138,6 +138,7 @@ impl Outbox {
         Self(VecDeque::with_capacity(handles + Self::BUSY + 8))
     }
 
+    #[inline]
     pub fn room(&self) -> usize {
         Self::BUSY.saturating_sub(self.0.len())
     }

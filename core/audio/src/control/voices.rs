@@ -178,6 +178,7 @@ impl Controller {
     /// # Errors
     ///
     /// As [`set_volume`](Self::set_volume).
+    #[inline]
     pub fn set_place(&mut self, voice: VoiceId, place: impl Into<Place>) -> Result<(), Error> {
         let place = place.into();
         place.validate()?;

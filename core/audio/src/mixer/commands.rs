@@ -16,7 +16,6 @@ use crate::{Driven, Ending, Listener, Place, VoiceId};
 
 impl Mixer {
     /// Between blocks, where everything is at one frame.
-    #[inline]
     pub(super) fn obey(&mut self, order: Order) {
         let scene = &mut self.scene;
         match order {
@@ -129,7 +128,24 @@ impl Mixer {
     }
 
     #[inline]
-    fn set_place(&mut self, now: u64, id: VoiceId, place: &Place) {
+    pub(super) fn set_place(&mut self, now: u64, id: VoiceId, place: &Place) {
+        let (voices, scene) = (&mut self.voices, &mut self.scene);
+        let Some(voice) = voices.get(id) else { return };
+        let is_virtual = voice.channel.is_none();
+        match &mut voice.place {
+            Some(old) if is_virtual || voice.cursor >= now => {
+                *old = *place;
+                if is_virtual && is_a_stride(voice.position, place.position) {
+                    voices.review(id.slot(), scene, now);
+                }
+            }
+            _ => self.place_after_rendering(now, id, place),
+        }
+    }
+
+    /// For a voice that has frames to render from where it was, or that was not 3D.
+    #[inline(never)]
+    fn place_after_rendering(&mut self, now: u64, id: VoiceId, place: &Place) {
         let (voices, scene) = (&mut self.voices, &mut self.scene);
         if (voices.get(id)).is_some_and(|it| it.channel.is_some() && it.cursor < now) {
             voices.catch_up(id.slot(), scene, now);

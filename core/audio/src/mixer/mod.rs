@@ -25,7 +25,7 @@ use core::fmt;
 
 use crate::effects::Limiter;
 use crate::limits::LOOK_AHEAD;
-use crate::message::{Garbage, News, Order};
+use crate::message::{Change, Garbage, News, Order, VoiceChange};
 use crate::{BLOCK, Command, Config, Error, Report};
 
 pub(crate) use rig::Rig;
@@ -85,12 +85,18 @@ impl Mixer {
     /// # Errors
     ///
     /// Gives it back if too many reports wait. Take those, and offer it again.
+    #[inline]
     pub fn handle_command(&mut self, command: Command) -> Result<(), Command> {
         let is_timed = matches!(command.0, Order::At(frame, _) if frame >= self.scene.start);
         if self.scene.outbox.room() == 0 || is_timed && self.schedule.is_full() {
             return Err(command);
         }
-        self.obey(command.0);
+        // Every voice may move in every block. So a move is read where it lies, and not copied to `obey`.
+        if let Order::Now(Change::Voice(id, VoiceChange::Place(place))) = &command.0 {
+            self.set_place(self.scene.start, *id, place);
+        } else {
+            self.obey(command.0);
+        }
         Ok(())
     }
 
