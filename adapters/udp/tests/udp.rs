@@ -59,8 +59,8 @@ fn a_port_in_use_is_named_and_is_free_again_as_soon_as_it_is_dropped() {
     }
 }
 
-/// Sends 5,000 numbered datagrams before the first poll, and gives the numbers that come.
-fn burst() -> Vec<u32> {
+#[test]
+fn what_comes_between_polls_is_kept_in_order() {
     let [mut server, mut client] = [Udp::listen, Udp::bind].map(|open| open(local()).unwrap());
     let (to, now) = (Address::Socket(server.local_address()), Duration::ZERO);
     for number in 0..5_000_u32 {
@@ -72,20 +72,13 @@ fn burst() -> Vec<u32> {
     }
     let mut buffer = [0; 4];
     let next = || (server.receive(now, &mut buffer).unwrap()).map(|_| u32::from_le_bytes(buffer));
-    std::iter::from_fn(next).collect()
-}
-
-#[test]
-fn what_comes_between_polls_is_kept_in_order() {
-    // They are more than any socket's own buffer holds. A starved thread misses some, so it has several tries.
-    let mut counts = Vec::new();
-    let is_kept = (0..5).any(|_| {
-        let numbers = burst();
-        assert!(numbers.is_sorted_by(|a, b| a < b));
-        counts.push(numbers.len());
-        numbers.len() > 4_500
-    });
-    assert!(is_kept, "{counts:?}");
+    let numbers: Vec<_> = std::iter::from_fn(next).collect();
+    // They are more than any socket's own buffer holds. A starved thread may still miss a few.
+    assert!(
+        numbers.len() > 4_500 && numbers.is_sorted_by(|a, b| a < b),
+        "{}",
+        numbers.len()
+    );
 }
 
 #[test]
