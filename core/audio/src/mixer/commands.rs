@@ -16,11 +16,14 @@ use crate::{Driven, Ending, Listener, Place, VoiceId};
 
 impl Mixer {
     /// Between blocks, where everything is at one frame.
+    #[inline]
     pub(super) fn obey(&mut self, order: Order) {
         let scene = &mut self.scene;
         match order {
             Order::At(frame, change) if frame >= scene.start => self.schedule.push(frame, change),
-            Order::Now(change) | Order::At(_, change) => self.apply(self.scene.start, change),
+            Order::Now(ref change) | Order::At(_, ref change) => {
+                self.apply(self.scene.start, change);
+            }
             Order::Create(creation) => self.voices.create(&creation, scene),
             Order::Recall(id, timeline) => {
                 if let Some(voice) = self.voices.get(id) {
@@ -47,12 +50,13 @@ impl Mixer {
         }
     }
 
+    /// It takes a reference, since every voice may move in every block, and a copy is much of a move's cost.
     #[inline]
-    pub(super) fn apply(&mut self, now: u64, change: Change) {
+    pub(super) fn apply(&mut self, now: u64, change: &Change) {
         let (voices, scene) = (&mut self.voices, &mut self.scene);
-        match change {
-            Change::Voice(id, VoiceChange::Place(place)) => self.set_place(now, id, &place),
-            Change::Voice(id, change) => self.change_voice(now, id, &change),
+        match *change {
+            Change::Voice(id, VoiceChange::Place(ref place)) => self.set_place(now, id, place),
+            Change::Voice(id, ref change) => self.change_voice(now, id, change),
             Change::StopAll(fade, made) => {
                 let is_later =
                     |it: &Voice| it.number >= made && matches!(it.phase, Phase::Scheduled);
@@ -128,24 +132,7 @@ impl Mixer {
     }
 
     #[inline]
-    pub(super) fn set_place(&mut self, now: u64, id: VoiceId, place: &Place) {
-        let (voices, scene) = (&mut self.voices, &mut self.scene);
-        let Some(voice) = voices.get(id) else { return };
-        let is_virtual = voice.channel.is_none();
-        match &mut voice.place {
-            Some(old) if is_virtual || voice.cursor >= now => {
-                *old = *place;
-                if is_virtual && is_a_stride(voice.position, place.position) {
-                    voices.review(id.slot(), scene, now);
-                }
-            }
-            _ => self.place_after_rendering(now, id, place),
-        }
-    }
-
-    /// For a voice that has frames to render from where it was, or that was not 3D.
-    #[inline(never)]
-    fn place_after_rendering(&mut self, now: u64, id: VoiceId, place: &Place) {
+    fn set_place(&mut self, now: u64, id: VoiceId, place: &Place) {
         let (voices, scene) = (&mut self.voices, &mut self.scene);
         if (voices.get(id)).is_some_and(|it| it.channel.is_some() && it.cursor < now) {
             voices.catch_up(id.slot(), scene, now);

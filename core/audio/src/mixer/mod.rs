@@ -25,7 +25,7 @@ use core::fmt;
 
 use crate::effects::Limiter;
 use crate::limits::LOOK_AHEAD;
-use crate::message::{Change, Garbage, News, Order, VoiceChange};
+use crate::message::{Garbage, News, Order};
 use crate::{BLOCK, Command, Config, Error, Report};
 
 pub(crate) use rig::Rig;
@@ -91,12 +91,7 @@ impl Mixer {
         if self.scene.outbox.room() == 0 || is_timed && self.schedule.is_full() {
             return Err(command);
         }
-        // Every voice may move in every block. So a move is read where it lies, and not copied to `obey`.
-        if let Order::Now(Change::Voice(id, VoiceChange::Place(place))) = &command.0 {
-            self.set_place(self.scene.start, *id, place);
-        } else {
-            self.obey(command.0);
-        }
+        self.obey(command.0);
         Ok(())
     }
 
@@ -132,7 +127,7 @@ impl Mixer {
         let (start, end) = (self.scene.start, self.scene.start + BLOCK as u64);
         self.voices.review_some(&mut self.scene);
         while let Some((frame, change)) = self.schedule.pop_before(end) {
-            self.apply(frame, change);
+            self.apply(frame, &change);
         }
         self.voices.start_waiting(&mut self.scene);
         self.voices.render(&mut self.scene);
